@@ -1,0 +1,23 @@
+/* The universal hashes as building blocks. Each backend defines these functions; modes call them.
+ *
+ * NAME_setup keys a state for messages of at most `longest` bytes, so that a one-shot call pays
+ * only for the key powers that it uses. NAME_hash takes valid lengths only, and reads all of its
+ * input before it writes. Keys and messages are secret; lengths are public. */
+#pragma once
+
+#include "common.h"
+
+#define ANY_LENGTH SIZE_MAX
+
+#define DECLARE_HASH_BLOCK(name, state_bytes)                                                      \
+    typedef struct {                                                                               \
+        ALIGNED u8 opaque[state_bytes];                                                            \
+    } name##_state;                                                                                \
+    void name##_setup(name##_state *state, const u8 *key, size_t longest);                         \
+    void name##_hash(u8 *out, const u8 *in, size_t length, const name##_state *state)
+
+DECLARE_HASH_BLOCK(brw, 512);
+DECLARE_HASH_BLOCK(horner, 2048);
+DECLARE_HASH_BLOCK(brwhorner, 512);
+
+enum { SUPERBLOCK_BLOCKS = 31 };

@@ -1,0 +1,4 @@
+#include <openssl/crypto.h>
+#include <stdio.h>
+
+int main(void) { return puts(OpenSSL_version(OPENSSL_VERSION)) < 0; }
