@@ -1,0 +1,1 @@
+"""Tables, plots and verdicts from stored runs. It reads nothing else."""

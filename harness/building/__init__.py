@@ -1,0 +1,1 @@
+"""From sources to shared libraries and worker programs, through a cache."""

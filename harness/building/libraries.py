@@ -1,0 +1,163 @@
+"""Builds an implementation into a shared library with one entry point, cpb_describe."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from cpb.building.compiler import (
+    Compiler,
+    Product,
+    compile_object,
+    digest,
+    find_compiler,
+    link,
+    split_words,
+)
+from cpb.building.headers import header_folder
+from cpb.catalogue.model import Implementation, Library
+from cpb.errors import ImplementationError, UsageError
+from cpb.machine import this_machine
+from cpb.paths import IMPLS, NATIVE
+
+# Functions start on a cache line, so that an edit to one cannot move the loops of the next.
+_ALWAYS = ("-fPIC", "-fwrapv", "-falign-functions=64", "-fvisibility=hidden")
+_LINK = ("-shared", "-Wl,-Bsymbolic,-z,now,-z,noexecstack")
+_OUR_INCLUDES = (f"-I{IMPLS / 'include'}", f"-I{IMPLS}")
+
+
+def default_cc() -> str:
+    return os.environ.get("CC") or "cc"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    cc: str = field(default_factory=default_cc)
+    cflags: str | None = None  # in place of the default optimisation flags
+
+    @property
+    def compiler(self) -> Compiler:
+        return find_compiler(self.cc)
+
+    @property
+    def sanitizers(self) -> tuple[str, ...]:
+        flags = split_words(self.cflags or "", "--cflags")
+        return tuple(flag for flag in flags if "sanitize" in flag)
+
+
+def toolchains(compilers: Iterable[str] = (), cflags: Iterable[str] = ()) -> list[Toolchain]:
+    """Every compiler with every line of flags. Bad flags are the user's fault, not the code's."""
+    lines: list[str | None] = [*cflags] or [None]
+    chosen = [Toolchain(cc, line) for cc in [*compilers] or [default_cc()] for line in lines]
+    for toolchain in chosen:
+        flags = split_words(toolchain.cflags or "", "--cflags")
+        try:
+            compile_object(toolchain.compiler, Path(os.devnull), [*flags, "-w", "-x", "c"])
+        except ImplementationError as error:
+            raise UsageError(f"an empty file with --cflags '{toolchain.cflags}' {error}") from None
+    return list(dict.fromkeys(chosen))
+
+
+@dataclass(frozen=True)
+class Build:
+    implementation: Implementation
+    toolchain: Toolchain = field(default_factory=Toolchain)
+
+    @property
+    def cflags(self) -> str:
+        """Our code names its own CPU features; users' code gets the machine's, as in SUPERCOP."""
+        if self.toolchain.cflags is not None:
+            return self.toolchain.cflags
+        return "-O3 -march=native" if self.implementation.folder else "-O3"
+
+
+@dataclass(frozen=True)
+class Binary:
+    path: Path
+    source_hash: str
+
+    @property
+    def hash(self) -> str:
+        return self.path.stem
+
+
+@cache
+def library_version(library: Library) -> str | None:
+    """None if the library's development files are not installed."""
+    compiler = find_compiler(default_cc())
+    try:
+        probe = compile_object(compiler, library.version_program, [])
+        program = link(compiler, [probe], library.link, "")
+    except ImplementationError:
+        return None
+    result = subprocess.run([program.path], capture_output=True, text=True, check=False)
+    return result.stdout.strip() or None
+
+
+def why_unavailable(implementation: Implementation) -> str | None:
+    if missing := implementation.needs - this_machine().features:
+        return f"this CPU lacks {', '.join(sorted(missing))}"
+    library = implementation.library
+    if library and not library_version(library):
+        return f"{library.name} is not installed (Debian and Ubuntu: {library.package})"
+    return None
+
+
+def best_of(pattern: str, candidates: list[Implementation]) -> Implementation:
+    """The one implementation that a pattern means: for a bare primitive, our best that runs here."""
+    if len({each.primitive for each in candidates}) == 1 and ":" not in pattern:
+        runnable = [each for each in candidates if not why_unavailable(each)] or candidates[:1]
+        ours = [each for each in runnable if each.folder is None]
+        candidates = [max(ours, key=lambda each: each.rank or 0)] if ours else runnable
+    if len(candidates) > 1:
+        some = ", ".join(each.label for each in candidates[:4])
+        more = ", ..." if len(candidates) > 4 else ""
+        raise UsageError(f"'{pattern}' must pick one implementation, but picks {some}{more}")
+    if reason := why_unavailable(candidates[0]):
+        raise UsageError(f"{candidates[0].label} cannot run here: {reason}")
+    return candidates[0]
+
+
+def _interface_flags(implementation: Implementation) -> list[str]:
+    """Each library holds one implementation, so its namespace can be the operation's plain name."""
+    operation = implementation.primitive.operation.name
+    flags = [f"-I{header_folder(implementation)}", f"-DCRYPTO_NAMESPACETOP={operation}"]
+    flags.append(f"-DCRYPTO_NAMESPACE(x)={operation}_##x")
+    if implementation.folder:
+        return [f"-I{implementation.folder}", *flags]
+    return flags
+
+
+def _objects(build: Build) -> list[Product]:
+    implementation, compiler = build.implementation, build.toolchain.compiler
+    if not implementation.units:
+        raise ImplementationError("does not compile: its folder has no .c, .s or .S file")
+    interface = _interface_flags(implementation)
+    chosen = [*_ALWAYS, *split_words(build.cflags, "--cflags")]
+    salt: list[object] = [this_machine().identity, sorted(this_machine().features)]
+    if implementation.folder:
+        salt.append(sorted(os.listdir(implementation.folder)))  # a new header may hide another
+        common = [*interface, *chosen]
+    else:
+        common = [*_OUR_INCLUDES, *interface, "-fno-strict-aliasing", *chosen]
+    objects = [
+        compile_object(compiler, unit.source, [*unit.flags, *common], salt)
+        for unit in implementation.entry + implementation.units
+    ]
+    operation = implementation.primitive.operation.name.removeprefix("crypto_").upper()
+    binding_flags = [*_OUR_INCLUDES, *interface, *_ALWAYS, "-O2", f"-DCPB_OPERATION_{operation}"]
+    return [compile_object(compiler, NATIVE / "binding.c", binding_flags), *objects]
+
+
+def build_library(build: Build) -> Binary:
+    """Raises ImplementationError with the compiler's first complaint."""
+    implementation, toolchain = build.implementation, build.toolchain
+    libraries = implementation.library.link if implementation.library else ("-lm",)
+    # A sanitizer's runtime lives in the checker, so its symbols stay undefined here.
+    strictness = () if toolchain.sanitizers else ("-Wl,-z,defs",)
+    flags = [*split_words(build.cflags, "--cflags"), *_LINK, *strictness, *libraries]
+    linked = link(toolchain.compiler, _objects(build), flags, ".so")
+    hashes = (known for path, known in linked.sources.items() if not path.startswith("/usr/"))
+    return Binary(linked.path, digest(sorted(hashes)))

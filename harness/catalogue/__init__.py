@@ -1,0 +1,1 @@
+"""What there is to measure: operations, primitives and their implementations."""

@@ -1,0 +1,80 @@
+"""Primitives and implementations, as manifests and users' folders describe them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cpb.catalogue.operations import Operation
+
+UNBOUNDED = 2**63 - 1
+CHECKSUMS = ("checksumsmall", "checksumbig")
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """The valid lengths least, least + step, ... up to most."""
+
+    least: int = 0
+    step: int = 1
+    most: int = UNBOUNDED
+
+    def __contains__(self, length: int) -> bool:
+        return self.least <= length <= self.most and (length - self.least) % self.step == 0
+
+    def nearest(self, length: int) -> int:
+        return min(max(length, self.least), self.most)
+
+    def __str__(self) -> str:
+        if self.least == self.most:
+            return f"exactly {self.least} bytes"
+        parts = [f"a multiple of {self.step}"] if self.step > 1 else []
+        parts += [f"at least {self.least}"] if self.least else []
+        parts += [f"at most {self.most}"] if self.most < UNBOUNDED else []
+        return f"{' and '.join(parts) or 'any number of'} bytes"
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    name: str
+    operation: Operation
+    summary: str = ""
+    api: Mapping[str, int] | None = None  # None for a user's own primitive
+    lengths: Lengths = field(default_factory=Lengths)
+    second_lengths: Lengths = field(default_factory=Lengths)
+    checksums: Mapping[str, str] = field(default_factory=dict)
+    sweep: int = 2200  # every length up to this is checked
+    sizes: tuple[int, ...] = (64, 256, 1024, 4096, 16384)  # measured unless the user chooses
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A source file, and the flags that it needs whatever the compiler line."""
+
+    source: Path
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Library:
+    """An installed peer library."""
+
+    name: str
+    link: tuple[str, ...]
+    version_program: Path
+    package: str
+
+
+@dataclass(frozen=True, eq=False)
+class Implementation:
+    primitive: Primitive
+    name: str
+    units: tuple[Unit, ...]
+    entry: tuple[Unit, ...] = ()  # the operation's calls, where `units` is only a building block
+    needs: frozenset[str] = frozenset()
+    rank: int | None = None  # higher is better; None puts it in the grid only
+    library: Library | None = None
+    folder: Path | None = None  # a user's folder, with its own api.h
+
+    @property
+    def label(self) -> str:
+        return f"{self.primitive.name}:{self.name}"

@@ -1,0 +1,1 @@
+"""Whether a built implementation is right."""

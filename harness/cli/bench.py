@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cpb.building.libraries import toolchains
+from cpb.catalogue.patterns import Catalogue
+from cpb.cli import options as opt
+from cpb.cli.ranking import finish, origin_notes, ranked_tables, slope_note
+from cpb.cli.tables import show
+from cpb.cli.terminal import progress_display
+from cpb.errors import UsageError
+from cpb.measuring import experiment
+from cpb.measuring.requests import bench_plan
+from cpb.worker import DEFAULT_TIME_LIMIT
+
+Resume = Annotated[
+    Path | None, typer.Option(metavar="RUN", help="Take a stored run's missing and noisy rows.")
+]
+
+
+def bench(
+    patterns: opt.Patterns = None,
+    sizes: opt.Sizes = None,
+    full: opt.Full = False,
+    impl_dirs: opt.ImplDirs = None,
+    cc: opt.Compilers = None,
+    cflags: opt.Flags = None,
+    calls: opt.Calls = None,
+    keyings: opt.Keyings = None,
+    params: opt.Params = None,
+    out: opt.OutFile = None,
+    resume: Resume = None,
+    counter: opt.CounterName = "auto",
+    patience: opt.Patience = None,
+    time_limit: opt.TimeLimit = DEFAULT_TIME_LIMIT,
+    seed: opt.Seed = None,
+    form: opt.FormatOption = opt.Format.TABLE,
+) -> None:
+    """Check, measure and rank implementations, and store the run."""
+    catalogue = Catalogue(impl_dirs or ())
+    if resume and any([patterns, sizes, full, cc, cflags, calls, keyings, params, out]):
+        raise UsageError("--resume takes what to measure from the run: leave the rest out")
+    with progress_display() as progress:
+        options = opt.options_from(progress, counter, patience, time_limit, seed)
+        if resume:
+            run = experiment.resume(resume, catalogue, options)
+        else:
+            chosen = catalogue.select(patterns or (), full)
+            choices = opt.choices_from(sizes, calls, keyings, params)
+            plan = bench_plan(chosen, toolchains(cc or (), cflags or ()), choices)
+            run = experiment.carry_out(plan, catalogue, out, options)
+    tables = ranked_tables(run.rows)
+    notes = [*origin_notes(run), slope_note(tables)] if tables else []
+    show(form, [row.summary() for row in run.rows], tables, notes)
+    finish(run)

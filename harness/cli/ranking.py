@@ -1,0 +1,102 @@
+"""The ranked tables of `cpb bench`, and what every measuring command says of its run."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import typer
+
+from cpb.cli.tables import Table, figure
+from cpb.cli.terminal import note
+from cpb.rows import CORE_CYCLES, Row, long_message_slope, ratio_of, verdict_on
+from cpb.runs import Run
+
+_KEYING_TITLES = {"keyed": "keyed call", "oneshot": "one-shot call", "setup": "key setup"}
+_SECOND_CALLS = ("verify", "stream", "decrypt")
+
+
+def _title(row: Row) -> str:
+    parts = [_KEYING_TITLES.get(row.keying, row.keying)]
+    parts += [f"{row.bytes} bytes"] if row.keying != "setup" else []
+    parts += [row.call] if row.call in _SECOND_CALLS else []
+    parts += [row.mode] if row.mode != "throughput" else []
+    return ", ".join(parts).capitalize()
+
+
+def ranks(ordered: Sequence[Row]) -> list[str]:
+    """A row that is not shown to be slower than the head of a tie joins it."""
+    heads: list[int] = []
+    for index, row in enumerate(ordered):
+        is_tied = heads and verdict_on(ordered[heads[-1]], row) != "slower"
+        heads.append(heads[-1] if is_tied else index)
+    return [f"{head + 1}{'=' if heads.count(head) > 1 else ''}" for head in heads]
+
+
+def _remarks(row: Row, rank: str) -> str:
+    flags = {"tie": rank.endswith("="), "noisy": row.noisy, "unverified": not row.verified}
+    return ", ".join(name for name, is_set in flags.items() if is_set)
+
+
+def _table(rows: list[Row], slopes: dict[object, float | None], show_compiler: bool) -> Table:
+    rows = sorted(rows, key=lambda row: row.cycles)
+    unit = "cycles" if rows[0].unit == CORE_CYCLES else rows[0].unit
+    places = ranks(rows)
+    columns = {
+        "rank": places,
+        "implementation": [row.label for row in rows],
+        "compiler": [f"{row.compiler} {row.cflags}" if show_compiler else "" for row in rows],
+        "parameters": [" ".join(f"{k}={v}" for k, v in row.params.items()) for row in rows],
+        unit: [figure(row.cycles) for row in rows],
+        f"{unit}/byte": [figure(row.cycles_per_byte) for row in rows],
+        "95% interval": [f"{figure(row.low)} to {figure(row.high)}" for row in rows],
+        "vs best": [f"{ratio_of(rows[0], row).value:.3f}" for row in rows],
+        "long slope": [figure(slopes.get((row.series, row.bytes))) for row in rows],
+        "notes": [_remarks(row, place) for row, place in zip(rows, places, strict=True)],
+    }
+    shown = {name: cells for name, cells in columns.items() if any(cells)}
+    lines = [list(line) for line in zip(*shown.values(), strict=True)]
+    numeric = {unit, f"{unit}/byte", "95% interval", "vs best", "long slope"}
+    return Table(list(shown), lines, _title(rows[0]), numeric)
+
+
+def ranked_tables(rows: Sequence[Row]) -> list[Table]:
+    series: dict[object, list[Row]] = {}
+    rivals: dict[tuple[str, bool, bool, int, str], list[Row]] = {}
+    for row in rows:
+        series.setdefault(row.series, []).append(row)
+        key = (row.keying, row.call in _SECOND_CALLS, row.mode == "latency", row.bytes, row.unit)
+        rivals.setdefault(key, []).append(row)
+    slopes: dict[object, float | None] = {
+        (name, max(row.bytes for row in each)): long_message_slope(each)
+        for name, each in series.items()
+    }
+    several = len({(r.label, r.compiler, r.cflags) for r in rows}) > len({r.label for r in rows})
+    return [_table(rivals[key], slopes, several) for key in sorted(rivals)]
+
+
+def slope_note(tables: Iterable[Table]) -> str:
+    if any("long slope" in table.header for table in tables):
+        return "The long slope is the cost of each further byte, between the two longest messages."
+    return "For the long-message slope, give two lengths, such as --bytes 2048,4096."
+
+
+def origin_notes(run: Run) -> Iterator[str]:
+    origin = run.provenance
+    compilers = ", ".join(sorted({row.compiler for row in run.rows}))
+    if run.rows:
+        yield (
+            f"Measured on {origin.get('cpu')} in {origin.get('unit')} "
+            f"(counter: {origin.get('counter')}), with {compilers}."
+        )
+
+
+def finish(run: Run) -> None:
+    """Name what went wrong, on stderr. A failed implementation makes the exit status 1."""
+    if noisy := sum(row.noisy for row in run.rows):
+        note(
+            f"No quiet period came for {noisy} of {len(run.rows)} rows: other work shared the "
+            "core, so they are marked noisy and may be far too high. To take them again: "
+            f"cpb bench --resume {run.path} --patience 120"
+        )
+    for failure in run.failures:
+        note(f"FAILED, not timed: {failure['primitive']}:{failure['impl']} {failure['reason']}")
+    if run.failures:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""From checked libraries to rows of cycle counts."""

@@ -1,0 +1,96 @@
+"""Measures the harness itself, through the same pipeline as any other code."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+from cpb.building.libraries import Build, Toolchain, best_of
+from cpb.catalogue.patterns import Catalogue
+from cpb.errors import ImplementationError, UsageError
+from cpb.machine import this_machine
+from cpb.measuring.cells import Choices
+from cpb.measuring.experiment import Options, carry_out
+from cpb.measuring.plans import Plan
+from cpb.measuring.requests import bench_plan, compare_plan
+from cpb.paths import NATIVE
+from cpb.progress import silent
+from cpb.rows import Row, verdict_on
+from cpb.runs import Record
+
+_STEPS, _CYCLES_PER_STEP = 400, 96
+_AT_KNOWN_LENGTH = Choices(sizes=[64 * _STEPS])
+_KNOWN_KERNELS = {
+    "ROTATE_CHAIN": "a chain of additions and rotations",
+    "CRC_CHAIN": "a chain of crc32",
+    "MULTIPLIER": "independent multiplications (throughput-bound)",
+}
+_IDENTICAL_TRIALS, _SLOWDOWN_TRIALS, _SPREAD_TRIALS = 40, 10, 10
+_ALL_TRIALS = 1 + _IDENTICAL_TRIALS + 2 * _SLOWDOWN_TRIALS + _SPREAD_TRIALS
+_FIRST_AMD_FAMILY_WITH_THREE_MULTIPLIERS = 26
+
+
+def _finding(name: str, value: float | None, unit: str, runs: int, noisy: int) -> Record:
+    return {"name": name, "value": value, "unit": unit, "runs": runs, "noisy_runs": noisy}
+
+
+class _Trials:
+    def __init__(self, scratch: Path, options: Options) -> None:
+        self._catalogue = Catalogue([NATIVE / "known"])
+        self._scratch, self._options, self._numbers = scratch, options, count(1)
+        (self._kernel,) = self._catalogue.matching("knowncycles")
+
+    def _rows(self, plan: Plan) -> list[Row]:
+        number = next(self._numbers)
+        seed = self._options.seed + number
+        unseen = replace(self._options, seed=seed, progress=silent, notify=lambda message: None)
+        run = carry_out(plan, self._catalogue, self._scratch / str(number), unseen)
+        self._options.progress("Measuring the harness", number, _ALL_TRIALS)
+        if run.failures:
+            raise ImplementationError(f"a kernel of known cycles {run.failures[0]['reason']}")
+        return run.rows
+
+    def errors(self) -> Iterator[Record]:
+        vendor, family, *_ = this_machine().identity.split()
+        kernels = dict(_KNOWN_KERNELS)
+        if vendor == "AuthenticAMD" and int(family) >= _FIRST_AMD_FAMILY_WITH_THREE_MULTIPLIERS:
+            del kernels["MULTIPLIER"]
+        lines = [Toolchain(cflags=f"-O2 -D{macro}") for macro in kernels]
+        rows = self._rows(bench_plan([self._kernel], lines, _AT_KNOWN_LENGTH))
+        for name, row in zip(kernels.values(), rows, strict=True):
+            error = 100 * (row.cycles / (_STEPS * _CYCLES_PER_STEP) - 1)
+            yield _finding(f"error on {name}", round(error, 3), "%", 1, row.noisy)
+
+    def verdicts(self, percent: int, trials: int) -> Record:
+        first = Build(self._kernel, Toolchain(cflags="-O2"))
+        second = Build(self._kernel, Toolchain(cflags=f"-O2 -DCOPY=1 -DEXTRA_PERCENT={percent}"))
+        pairs = [self._rows(compare_plan(first, second, _AT_KNOWN_LENGTH)) for _ in range(trials)]
+        counted = ("slower",) if percent else ("faster", "slower")
+        name = f"planted {percent}% slowdown found" if percent else "identical code told apart"
+        found = sum(verdict_on(a, b) in counted for a, b in pairs)
+        return _finding(name, found, "times", trials, sum(a.noisy for a, _ in pairs))
+
+    def spread(self) -> Record:
+        subject = best_of("brwhorner128", self._catalogue.matching("brwhorner128"))
+        plan = bench_plan([subject], [Toolchain()], Choices(sizes=[4096], keyings=["keyed"]))
+        rows = [self._rows(plan)[0] for _ in range(_SPREAD_TRIALS)]
+        quiet = [row.cycles for row in rows if not row.noisy]
+        spread = round(100 * (max(quiet) - min(quiet)) / median(quiet), 3) if quiet[1:] else None
+        name = f"range of {subject.label} over the quiet runs"
+        return _finding(name, spread, "%", len(rows), len(rows) - len(quiet))
+
+
+def measure_accuracy(options: Options) -> list[Record]:
+    if not this_machine().features >= {"x86_64", "sse4_2"}:
+        raise UsageError("the kernels of known cycle count need x86-64 with SSE4.2")
+    with tempfile.TemporaryDirectory() as scratch:
+        trials = _Trials(Path(scratch), options)
+        return [
+            *trials.errors(),
+            trials.verdicts(0, _IDENTICAL_TRIALS),
+            trials.verdicts(3, _SLOWDOWN_TRIALS),
+            trials.verdicts(1, _SLOWDOWN_TRIALS),
+            trials.spread(),
+        ]

@@ -1,0 +1,177 @@
+/* Usage: timer COUNTER CPUS STEPS SEED SAMPLES SAMPLE_TICKS THRESHOLD PATIENCE WORKLOAD...
+ *
+ * One process of a measurement. It takes SAMPLES samples of each workload, interleaved in random
+ * order, and records raw ticks. A sample whose sentinel ran slower than THRESHOLD times the
+ * calibration chain is retaken, until PATIENCE seconds have gone on waiting and retaking. */
+#include <inttypes.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "stopwatch.h"
+#include "workload.h"
+#include "yardsticks.h"
+
+enum { FIRST_WORKLOAD = 9, POLLS_PER_CORE = 100, WARM_CALLS_DIVISOR = 2 };
+/* The two calibrations of a sample differ by more when the clock changed or one was interrupted. */
+static const double CHAIN_TOLERANCE = 0.01;
+/* A slow call gets fewer samples, so that it takes about this long in each process. */
+static const double SECONDS_PER_WORKLOAD = 0.05;
+
+static u64 steps;
+static double threshold, patience, waited;
+
+struct candidate {
+    u64 batch; /* calls in a sample */
+    double seconds;
+    size_t index;
+};
+
+struct probe {
+    u64 sentinel, chain;
+};
+
+struct sample {
+    u64 ticks, nothing;
+    struct probe before, after;
+};
+
+static struct probe take_probe(void) {
+    u64 watch = time_yardstick(sentinel, SENTINEL_FACTOR * steps);
+    return (struct probe){watch, time_yardstick(calibration_chain, steps)};
+}
+
+static int is_quiet(struct probe probe, u64 nothing) {
+    return probe.chain != NOT_COUNTED &&
+           (double)probe.sentinel - nothing <= threshold * ((double)probe.chain - nothing);
+}
+
+static int is_undisturbed(const struct sample *s) {
+    double drift = (double)s->before.chain / s->after.chain - 1;
+    return s->ticks != NOT_COUNTED && is_quiet(s->before, s->nothing) &&
+           is_quiet(s->after, s->nothing) && drift < CHAIN_TOLERANCE && -drift < CHAIN_TOLERANCE;
+}
+
+static void wait_for_quiet(size_t index) {
+    double start = seconds_now(), now = start;
+    for (int polls = 1; waited + (now - start) < patience; polls++, now = seconds_now()) {
+        if (is_quiet(take_probe(), time_nothing())) break;
+        if (polls % POLLS_PER_CORE) continue;
+        change_core();
+        doing("%zu", index);
+    }
+    waited += now - start;
+}
+
+/* Dirty upper halves of the vector registers would slow the next workload's SSE code. */
+static void clean_vector_state(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
+#endif
+}
+
+static u64 time_batch(struct workload *workload, u64 calls) {
+    int status = 0;
+    u64 ticks = time_calls(workload->call, &workload->arguments, calls, &status);
+    if (status) fail("returns an error");
+    return ticks;
+}
+
+/* Doubles the batch until it is long enough three times running, so that one interrupt or a cold
+ * first call cannot leave it short. */
+static u64 size_batch(struct workload *workload, u64 sample_ticks) {
+    u64 calls = 1, least = NOT_COUNTED;
+    double start = seconds_now();
+    for (int long_enough = 0; long_enough < 3;) {
+        u64 ticks = time_batch(workload, calls);
+        if (ticks < sample_ticks / 2) {
+            calls *= 2, long_enough = 0, least = NOT_COUNTED;
+            continue;
+        }
+        if (long_enough++ && seconds_now() - start > 10 * SECONDS_PER_WORKLOAD) break;
+        if (ticks < least) least = ticks;
+    }
+    return calls * sample_ticks / least + 1;
+}
+
+/* The workload warms caches, predictors and vector units itself. After the probe, which evicts
+ * some of what the predictors learnt, a little more of it runs. */
+static struct sample take_sample(struct workload *workload, u64 batch) {
+    struct sample sample;
+    clean_vector_state();
+    time_batch(workload, batch / WARM_CALLS_DIVISOR + (batch < 2));
+    sample.before = take_probe();
+    sample.nothing = time_nothing();
+    time_batch(workload, batch / 16);
+    sample.ticks = time_batch(workload, batch);
+    sample.after = take_probe();
+    return sample;
+}
+
+static void measure(struct workload *workload, struct candidate *candidate) {
+    for (;;) {
+        doing("%zu", candidate->index);
+        double start = seconds_now();
+        struct sample s = take_sample(workload, candidate->batch);
+        double spent = seconds_now() - start;
+        if (is_undisturbed(&s) || waited >= patience) {
+            candidate->seconds += spent;
+            record("sample %zu %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64
+                   " %" PRIu64,
+                   candidate->index, candidate->batch, s.ticks, s.nothing, s.before.sentinel,
+                   s.before.chain, s.after.sentinel, s.after.chain);
+            return;
+        }
+        record("retaken %zu", candidate->index);
+        waited += spent;
+        wait_for_quiet(candidate->index);
+    }
+}
+
+static void shuffle(struct candidate *candidates, size_t count, u64 *random) {
+    for (size_t i = count; i > 1; i--) {
+        size_t j = next_random(random) % i;
+        struct candidate last = candidates[i - 1];
+        candidates[i - 1] = candidates[j];
+        candidates[j] = last;
+    }
+}
+
+int main(int argc, char **argv) {
+    worker_start();
+    if (argc <= FIRST_WORKLOAD) fail("too few arguments");
+    stopwatch_start(argv[1], argv[2]);
+    steps = strtoull(argv[3], 0, 10);
+    u64 random = strtoull(argv[4], 0, 10), sample_ticks = strtoull(argv[6], 0, 10);
+    int samples = atoi(argv[5]);
+    threshold = atof(argv[7]);
+    patience = atof(argv[8]);
+
+    size_t count = argc - FIRST_WORKLOAD;
+    struct workload *workloads = (struct workload *)allocate(count * sizeof *workloads);
+    struct candidate *candidates = (struct candidate *)allocate(count * sizeof *candidates);
+    struct candidate *end = candidates + count;
+    for (size_t i = 0; i < count; i++) candidates[i].index = i;
+
+    shuffle(candidates, count, &random); /* the order of loading decides the code's addresses */
+    for (struct candidate *c = candidates; c < end; c++) {
+        doing("%zu", c->index);
+        workloads[c->index] = load_workload(argv[FIRST_WORKLOAD + c->index]);
+    }
+    place_buffers(workloads, count, &random);
+    for (struct candidate *c = candidates; c < end; c++) {
+        doing("%zu", c->index);
+        prepare_workload(&workloads[c->index]);
+        c->batch = size_batch(&workloads[c->index], sample_ticks);
+    }
+    for (int round = 0; round < samples; round++) {
+        shuffle(candidates, count, &random);
+        for (struct candidate *c = candidates; c < end; c++)
+            if (c->seconds < SECONDS_PER_WORKLOAD) measure(&workloads[c->index], c);
+    }
+    for (struct candidate *c = candidates; c < end; c++) {
+        doing("%zu", c->index);
+        record("answer %zu %016" PRIx64, c->index, workload_answer(&workloads[c->index], c->batch));
+    }
+    record("waited %.6f %d", waited, sched_getcpu());
+    worker_finish();
+}

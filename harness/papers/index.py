@@ -1,0 +1,21 @@
+"""The papers that cpb reproduces."""
+
+from collections.abc import Sequence
+
+from cpb.catalogue.patterns import Catalogue
+from cpb.errors import unknown_name
+from cpb.measuring.plans import Plan
+from cpb.papers import brw
+from cpb.papers.planner import Planner
+
+PAPERS = {"brw": brw.add_cells}
+
+
+def reproduction_plan(papers: Sequence[str], catalogue: Catalogue, full: bool) -> Plan:
+    planner = Planner(catalogue, full)
+    chosen = list(dict.fromkeys(paper.lower() for paper in papers))
+    for paper in chosen or PAPERS:
+        if paper not in PAPERS:
+            raise unknown_name("paper", paper, PAPERS)
+        PAPERS[paper](planner)
+    return planner.plan("-".join(["reproduce", *chosen]))

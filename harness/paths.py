@@ -1,0 +1,29 @@
+"""Where cpb finds its data and puts its files, in a checkout and in an installed package alike."""
+
+import os
+import tempfile
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+NATIVE = _PACKAGE / "native"
+IMPLS = _DATA / "impls"
+PUBLISHED = _DATA / "results" / "published.csv"
+REFERENCE_RUNS = _DATA / "results" / "reference"
+USER_RUNS = Path("results", "runs")
+
+
+def cache_folder(name: str) -> Path:
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = Path(os.environ.get("CPB_CACHE") or user_cache / "cpb").absolute() / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Readers, other commands among them, see the old file or the new one and nothing between."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
+        draft = Path(folder, "draft")
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        draft.replace(path)

@@ -1,0 +1,98 @@
+"""A measured row, and what can be said of two of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from cpb.errors import UsageError
+from cpb.estimates import Comparison, Estimate, comparison, paired_ratio, unpaired_ratio
+
+CORE_CYCLES, TICKS = "core-cycles", "ticks"
+# Below this a slope still shows the fixed cost of a call.
+LONG_MESSAGE_BYTES = 1024
+_RAW_FIELDS = ("group", "processes", "samples")
+
+
+@dataclass(frozen=True)
+class Row:
+    """docs/results.md describes the fields."""
+
+    primitive: str
+    impl: str
+    call: str
+    keying: str
+    mode: str
+    bytes: int
+    params: dict[str, int]
+    compiler: str
+    cflags: str
+    features: str
+    counter: str
+    unit: str
+    cycles: float
+    low: float
+    high: float
+    ticks: float
+    noisy: bool
+    verified: bool
+    retaken: int
+    group: str
+    processes: list[float] = field(repr=False)
+    samples: list[dict[str, Any]] = field(repr=False)
+
+    @property
+    def label(self) -> str:
+        return f"{self.primitive}:{self.impl}"
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.cycles, self.low, self.high)
+
+    @property
+    def cycles_per_byte(self) -> float | None:
+        return self.cycles / self.bytes if self.bytes else None
+
+    @property
+    def workload(self) -> tuple[object, ...]:
+        """What was called and how, apart from the length and the compiler."""
+        return (self.label, self.call, self.keying, self.mode, *sorted(self.params.items()))
+
+    @property
+    def series(self) -> tuple[object, ...]:
+        """Rows of one series differ in their length alone."""
+        return (*self.workload, self.compiler, self.cflags, self.features)
+
+    def summary(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SUMMARY_FIELDS}
+
+
+SUMMARY_FIELDS = [*(f.name for f in fields(Row) if f.name not in _RAW_FIELDS), "cycles_per_byte"]
+
+
+def ratio_of(first: Row, second: Row) -> Estimate:
+    """The second's cycles over the first's."""
+    if first.unit != second.unit:
+        raise UsageError(
+            f"cannot compare {first.label} in {first.unit} with {second.label} in {second.unit}"
+        )
+    ratio = paired_ratio if first.group == second.group else unpaired_ratio
+    return ratio(first.processes, second.processes)
+
+
+def verdict_on(first: Row, second: Row) -> Comparison:
+    """Noise cancels between interleaved rows, but not between rows taken at different times."""
+    ratio = ratio_of(first, second)
+    if first.group != second.group and (first.noisy or second.noisy):
+        return "inconclusive"
+    return comparison(ratio)
+
+
+def long_message_slope(series: Iterable[Row]) -> float | None:
+    """Cycles for each further byte, between the two longest messages of a series."""
+    longest = sorted(series, key=lambda row: row.bytes)[-2:]
+    if len(longest) < 2 or longest[1].bytes < max(LONG_MESSAGE_BYTES, 2 * longest[0].bytes):
+        return None
+    shorter, longer = longest
+    if shorter.noisy != longer.noisy:
+        return None
+    return (longer.cycles - shorter.cycles) / (longer.bytes - shorter.bytes)

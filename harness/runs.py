@@ -1,0 +1,163 @@
+"""Stored runs: append-only files of JSON lines. docs/results.md describes the format."""
+
+import fcntl
+import json
+import math
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, get_origin
+
+from cpb.catalogue.folders import decode_text
+from cpb.errors import UsageError
+from cpb.paths import USER_RUNS
+from cpb.rows import Row
+
+FORMAT, VERSION = "cpb-run", 1
+
+Record = dict[str, Any]
+
+
+@dataclass
+class Run:
+    path: Path
+    header: Record
+    rows: list[Row] = field(default_factory=list)
+    failures: list[Record] = field(default_factory=list)
+    is_complete: bool = False
+    damaged_lines: list[int] = field(default_factory=list)
+
+    @property
+    def provenance(self) -> Record:
+        return dict(self.header["provenance"])
+
+    def warnings(self) -> list[str]:
+        notes = []
+        if self.damaged_lines:
+            lines = ", ".join(map(str, self.damaged_lines[:5]))
+            notes.append(f"{self.path}: line {lines} is cut short or damaged, and is left out")
+        if not self.is_complete:
+            notes.append(f"{self.path}: the run did not finish; `cpb bench --resume` continues it")
+        return notes
+
+
+def _parse(line: str) -> Record:
+    with suppress(ValueError, RecursionError):
+        if isinstance(record := json.loads(line), dict):
+            return record
+    return {}
+
+
+def _row(record: Record) -> Row | None:
+    for each in fields(Row):
+        kind: Any = (int, float) if each.type is float else get_origin(each.type) or each.type
+        if not isinstance(record.get(each.name), kind):
+            return None
+    row = Row(**{each.name: record[each.name] for each in fields(Row)})
+    figures = [row.cycles, row.low, row.high, *row.processes]
+    is_sound = all(isinstance(x, int | float) and 0 < x < math.inf for x in figures)
+    return row if is_sound and row.processes else None
+
+
+def _header(path: Path, line: str) -> Record:
+    header = _parse(line)
+    version = header.get("version")
+    if header.get("format") == FORMAT and isinstance(version, int) and version > VERSION:
+        raise UsageError(f"{path} has format version {version}: upgrade cpb, which reads {VERSION}")
+    has_provenance = isinstance(header.get("provenance"), dict)
+    if header.get("format") != FORMAT or version != VERSION or not has_provenance:
+        raise UsageError(f"{path} is not a stored run: its first line is not a run's header")
+    return header
+
+
+def read_run(path: str | Path) -> Run:
+    """Keeps every whole row. A row that was taken again replaces the earlier one."""
+    path = Path(path)
+    try:
+        text = decode_text(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"cannot read the run {path}: {error.strerror}") from None
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    run = Run(path, _header(path, lines[0][1] if lines else ""))
+    rows: dict[object, Row] = {}
+    for number, line in lines[1:]:
+        record = _parse(line)
+        kind = record.get("record")
+        if kind == "row" and (row := _row(record)):
+            rows[row.series, row.bytes, record.get("cell")] = row
+        elif kind == "failure" and {"primitive", "impl", "reason"} <= record.keys():
+            run.failures.append(record)
+        elif kind not in ("resumed", "end"):
+            run.damaged_lines.append(number)
+        run.is_complete = kind == "end"
+    failed = {(f["primitive"], f["impl"], f.get("compiler"), f.get("cflags")) for f in run.failures}
+    run.rows = [
+        r for r in rows.values() if (r.primitive, r.impl, r.compiler, r.cflags) not in failed
+    ]
+    return run
+
+
+class RunWriter:
+    def __init__(self, path: Path, descriptor: int) -> None:
+        self.path = path
+        self._descriptor = descriptor
+
+    def append(self, records: Iterable[Record]) -> None:
+        """The records are on the disk when this returns. A failed write is taken back."""
+        text = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+        size = os.fstat(self._descriptor).st_size
+        if size and os.pread(self._descriptor, 1, size - 1) != b"\n":
+            text = f"\n{text}"
+        try:
+            unwritten = memoryview(text.encode())
+            while unwritten:
+                unwritten = unwritten[os.write(self._descriptor, unwritten) :]
+            os.fsync(self._descriptor)
+        except OSError as error:
+            with suppress(OSError):
+                os.ftruncate(self._descriptor, size)
+            kept = ". Its finished rows are kept, and `cpb bench --resume` continues it"
+            raise UsageError(
+                f"cannot write {self.path}: {error.strerror}{kept if size else ''}"
+            ) from None
+
+
+@contextmanager
+def appending(path: Path, creation_flags: int = 0) -> Iterator[RunWriter]:
+    try:
+        descriptor = os.open(path, os.O_RDWR | os.O_APPEND | creation_flags, 0o666)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(f"another command is writing {path}") from None
+        yield RunWriter(path, descriptor)
+    finally:
+        if creation_flags and not os.fstat(descriptor).st_size:
+            path.unlink(missing_ok=True)
+        os.close(descriptor)
+
+
+def new_run_path(name: str, chosen: Path | None) -> Path:
+    """A path that holds no earlier run, in a folder that exists."""
+    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
+    path = chosen or USER_RUNS / f"{stamp}-{name}-{os.urandom(2).hex()}.jsonl"
+    if os.path.lexists(path):
+        raise UsageError(f"{path} exists, and cpb overwrites no run: give a new name, or --resume")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+    return path
+
+
+@contextmanager
+def creating(path: Path, header: Record) -> Iterator[RunWriter]:
+    with appending(path, os.O_CREAT | os.O_EXCL) as writer:
+        writer.append([{"format": FORMAT, "version": VERSION, **header}])
+        yield writer
