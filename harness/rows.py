@@ -96,3 +96,11 @@ def long_message_slope(series: Iterable[Row]) -> float | None:
     if shorter.noisy != longer.noisy:
         return None
     return (longer.cycles - shorter.cycles) / (longer.bytes - shorter.bytes)
+
+
+def format_figure(value: float | None, digits: int = 4) -> str:
+    """That many significant digits, or all before the point, and no exponent."""
+    if value is None:
+        return ""
+    before_point = len(str(int(abs(value))).lstrip("0"))
+    return f"{value:.{max(0, digits - before_point)}f}"

@@ -1,9 +1,11 @@
 """Stored runs: append-only files of JSON lines. docs/results.md describes the format."""
 
 import fcntl
+import gzip
 import json
 import math
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
@@ -13,10 +15,11 @@ from typing import Any, get_origin
 
 from cpb.catalogue.folders import decode_text
 from cpb.errors import UsageError
-from cpb.paths import USER_RUNS
+from cpb.paths import REFERENCE_RUNS, USER_RUNS
 from cpb.rows import Row
 
 FORMAT, VERSION = "cpb-run", 1
+_GZIP_MAGIC = b"\x1f\x8b"
 
 Record = dict[str, Any]
 
@@ -77,9 +80,11 @@ def read_run(path: str | Path) -> Run:
     """Keeps every whole row. A row that was taken again replaces the earlier one."""
     path = Path(path)
     try:
-        text = decode_text(path.read_bytes())
-    except OSError as error:
-        raise UsageError(f"cannot read the run {path}: {error.strerror}") from None
+        content = path.read_bytes()
+        text = decode_text(gzip.decompress(content) if content[:2] == _GZIP_MAGIC else content)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise UsageError(f"cannot read the run {path}: {cause}") from None
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     run = Run(path, _header(path, lines[0][1] if lines else ""))
     rows: dict[object, Row] = {}
@@ -98,6 +103,11 @@ def read_run(path: str | Path) -> Run:
         r for r in rows.values() if (r.primitive, r.impl, r.compiler, r.cflags) not in failed
     ]
     return run
+
+
+def default_runs() -> list[Path]:
+    """The user's runs, or else the reference runs."""
+    return sorted(USER_RUNS.glob("*.jsonl")) or sorted(REFERENCE_RUNS.glob("*.jsonl*"))
 
 
 class RunWriter:
@@ -136,6 +146,8 @@ def appending(path: Path, creation_flags: int = 0) -> Iterator[RunWriter]:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise UsageError(f"another command is writing {path}") from None
+        if os.pread(descriptor, 2, 0) not in (b"", b'{"'):
+            raise UsageError(f"cannot add to {path}: it is compressed, or was saved by an editor")
         yield RunWriter(path, descriptor)
     finally:
         if creation_flags and not os.fstat(descriptor).st_size:

@@ -106,7 +106,7 @@ def why_unavailable(implementation: Implementation) -> str | None:
 
 
 def best_of(pattern: str, candidates: list[Implementation]) -> Implementation:
-    """The one implementation that a pattern means: for a bare primitive, our best that runs here."""
+    """The one implementation that a pattern means: for a bare primitive, our best here."""
     if len({each.primitive for each in candidates}) == 1 and ":" not in pattern:
         runnable = [each for each in candidates if not why_unavailable(each)] or candidates[:1]
         ours = [each for each in runnable if each.folder is None]

@@ -50,7 +50,7 @@ def _run(command: Sequence[object], limit: float) -> Transcript:
     return Transcript(
         sizes=[int(size) for size in outcome.named("sizes")[0]],
         keyed=[flag == "1" for flag in outcome.named("keyed")[0]],
-        answers={name: answer for name, answer in outcome.named("answer")},
+        answers=dict(outcome.named("answer")),
     )
 
 

@@ -8,13 +8,13 @@ from cpb.building.libraries import Build, best_of, toolchains
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish, origin_notes
-from cpb.cli.tables import Table, figure, show
+from cpb.cli.tables import Table, show
 from cpb.cli.terminal import note, progress_display
 from cpb.errors import UsageError
 from cpb.measuring.cells import Choices
 from cpb.measuring.experiment import carry_out
 from cpb.measuring.requests import compare_plan
-from cpb.rows import Row, ratio_of, verdict_on
+from cpb.rows import Row, format_figure, ratio_of, verdict_on
 from cpb.runs import Record, Run, read_run
 from cpb.worker import DEFAULT_TIME_LIMIT
 
@@ -45,7 +45,11 @@ def _show(form: opt.Format, pairs: Iterable[Pair], runs: list[Run]) -> None:
     lines = [
         [
             *(r["first"], r["second"], r["call"], r["keying"], r["mode"], str(r["bytes"])),
-            *(figure(r["first_cycles"]), figure(r["second_cycles"]), f"{r['ratio']:.4f}"),
+            *(
+                format_figure(r["first_cycles"]),
+                format_figure(r["second_cycles"]),
+                f"{r['ratio']:.4f}",
+            ),
             f"{r['low']:.4f} to {r['high']:.4f}",
             r["verdict"] + (" (noisy)" if r["noisy"] else ""),
         ]

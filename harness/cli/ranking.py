@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import typer
 
-from cpb.cli.tables import Table, figure
+from cpb.cli.tables import Table
 from cpb.cli.terminal import note
-from cpb.rows import CORE_CYCLES, Row, long_message_slope, ratio_of, verdict_on
+from cpb.rows import CORE_CYCLES, Row, format_figure, long_message_slope, ratio_of, verdict_on
 from cpb.runs import Run
 
 _KEYING_TITLES = {"keyed": "keyed call", "oneshot": "one-shot call", "setup": "key setup"}
@@ -44,11 +44,11 @@ def _table(rows: list[Row], slopes: dict[object, float | None], show_compiler: b
         "implementation": [row.label for row in rows],
         "compiler": [f"{row.compiler} {row.cflags}" if show_compiler else "" for row in rows],
         "parameters": [" ".join(f"{k}={v}" for k, v in row.params.items()) for row in rows],
-        unit: [figure(row.cycles) for row in rows],
-        f"{unit}/byte": [figure(row.cycles_per_byte) for row in rows],
-        "95% interval": [f"{figure(row.low)} to {figure(row.high)}" for row in rows],
+        unit: [format_figure(row.cycles) for row in rows],
+        f"{unit}/byte": [format_figure(row.cycles_per_byte) for row in rows],
+        "95% interval": [f"{format_figure(row.low)} to {format_figure(row.high)}" for row in rows],
         "vs best": [f"{ratio_of(rows[0], row).value:.3f}" for row in rows],
-        "long slope": [figure(slopes.get((row.series, row.bytes))) for row in rows],
+        "long slope": [format_figure(slopes.get((row.series, row.bytes))) for row in rows],
         "notes": [_remarks(row, place) for row, place in zip(rows, places, strict=True)],
     }
     shown = {name: cells for name, cells in columns.items() if any(cells)}

@@ -7,10 +7,11 @@ from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish
 from cpb.cli.terminal import note, progress_display
+from cpb.errors import UsageError
 from cpb.measuring.experiment import carry_out
 from cpb.papers.index import PAPERS, reproduction_plan
 from cpb.paths import REFERENCE_RUNS, USER_RUNS
-from cpb.runs import read_run
+from cpb.runs import default_runs, read_run
 from cpb.worker import DEFAULT_TIME_LIMIT
 
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where index.html goes.")]
@@ -28,15 +29,15 @@ def report(runs: Runs = None, out: OutFolder = Path("report")) -> None:
     """Run the notebooks on stored runs, and write one self-contained HTML page."""
     from cpb.analysis.report import write_report
 
-    paths = runs or sorted(USER_RUNS.glob("*.jsonl"))
-    if not paths:
+    stored = [read_run(path) for path in runs or default_runs()]
+    if not stored:
+        raise UsageError(f"no runs in {USER_RUNS}: `cpb reproduce` makes one")
+    if stored[0].path.parent == REFERENCE_RUNS and not runs:
         note(f"No runs in {USER_RUNS}, so this is a report on the reference runs.")
-        paths = sorted(REFERENCE_RUNS.glob("*.jsonl"))
-    for path in paths:
-        for warning in read_run(path).warnings():
-            note(warning)
+    for warning in (warning for run in stored for warning in run.warnings()):
+        note(warning)
     with progress_display() as progress:
-        page = write_report(paths, out, progress)
+        page = write_report(stored, out, progress)
     print(page)
 
 

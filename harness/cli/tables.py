@@ -33,13 +33,6 @@ class Table:
     numeric: set[str] = field(default_factory=set)  # columns that are set flush right
 
 
-def figure(value: float | None) -> str:
-    """Four significant digits, and no exponent."""
-    if value is None:
-        return ""
-    return f"{value:.{min(4, max(0, 4 - len(str(int(abs(value))).lstrip('0'))))}f}"
-
-
 def _plain(table: Table) -> list[str]:
     rows = [[printable(cell) for cell in row] for row in [table.header, *table.rows]]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from cpb.building.libraries import Build, Toolchain, best_of
+from cpb.building.libraries import Build, Toolchain, best_of, why_unavailable
 from cpb.catalogue.patterns import Catalogue
 from cpb.errors import ImplementationError, UsageError
 from cpb.machine import this_machine
@@ -33,7 +33,8 @@ _FIRST_AMD_FAMILY_WITH_THREE_MULTIPLIERS = 26
 
 
 def _finding(name: str, value: float | None, unit: str, runs: int, noisy: int) -> Record:
-    return {"name": name, "value": value, "unit": unit, "runs": runs, "noisy_runs": noisy}
+    rounded = value and round(value, 2)
+    return {"name": name, "value": rounded, "unit": unit, "runs": runs, "noisy_runs": int(noisy)}
 
 
 class _Trials:
@@ -61,7 +62,7 @@ class _Trials:
         rows = self._rows(bench_plan([self._kernel], lines, _AT_KNOWN_LENGTH))
         for name, row in zip(kernels.values(), rows, strict=True):
             error = 100 * (row.cycles / (_STEPS * _CYCLES_PER_STEP) - 1)
-            yield _finding(f"error on {name}", round(error, 3), "%", 1, row.noisy)
+            yield _finding(f"error on {name}", error, "%", 1, row.noisy)
 
     def verdicts(self, percent: int, trials: int) -> Record:
         first = Build(self._kernel, Toolchain(cflags="-O2"))
@@ -72,14 +73,18 @@ class _Trials:
         found = sum(verdict_on(a, b) in counted for a, b in pairs)
         return _finding(name, found, "times", trials, sum(a.noisy for a, _ in pairs))
 
-    def spread(self) -> Record:
-        subject = best_of("brwhorner128", self._catalogue.matching("brwhorner128"))
-        plan = bench_plan([subject], [Toolchain()], Choices(sizes=[4096], keyings=["keyed"]))
-        rows = [self._rows(plan)[0] for _ in range(_SPREAD_TRIALS)]
-        quiet = [row.cycles for row in rows if not row.noisy]
-        spread = round(100 * (max(quiet) - min(quiet)) / median(quiet), 3) if quiet[1:] else None
-        name = f"range of {subject.label} over the quiet runs"
-        return _finding(name, spread, "%", len(rows), len(rows) - len(quiet))
+    def spreads(self) -> Iterator[Record]:
+        """Throughput-bound code: a synthetic loop, our best hash, and a peer's."""
+        chosen = [self._catalogue.matching(name) for name in ("brwhorner128", "sha512")]
+        runnable = [[each for each in group if not why_unavailable(each)] for group in chosen]
+        subjects = [self._kernel, *(best_of("", group) for group in runnable if group)]
+        plan = bench_plan(subjects, [Toolchain()], Choices(sizes=[4096], keyings=["oneshot"]))
+        runs = [self._rows(plan) for _ in range(_SPREAD_TRIALS)]
+        for rows in zip(*runs, strict=True):
+            quiet = [row.cycles for row in rows if not row.noisy]
+            spread = 100 * (max(quiet) - min(quiet)) / median(quiet) if quiet[1:] else None
+            name = f"range of {rows[0].label} over the quiet runs"
+            yield _finding(name, spread, "%", len(rows), len(rows) - len(quiet))
 
 
 def measure_accuracy(options: Options) -> list[Record]:
@@ -92,5 +97,5 @@ def measure_accuracy(options: Options) -> list[Record]:
             trials.verdicts(0, _IDENTICAL_TRIALS),
             trials.verdicts(3, _SLOWDOWN_TRIALS),
             trials.verdicts(1, _SLOWDOWN_TRIALS),
-            trials.spread(),
+            *trials.spreads(),
         ]

@@ -53,6 +53,7 @@ def _tables(planner: Planner, bits: int) -> None:
 def add_cells(planner: Planner) -> None:
     for bits in (128, 256):
         _tables(planner, bits)
+    planner.add(planner.cells(["aes128gmac:peers/*"], TABLE_SIZES[-1:]))
     unoptimised = _grid("gf128", THESIS_BATCHES)
     planner.add(planner.cells(unoptimised, [table_bytes("gf", 128)], cflags=UNOPTIMISED))
     curves = ["brwhorner128", f"brwhorner128:{THESIS_FAVOURITE}", "brwhorner256:pclmul/delayed-*"]

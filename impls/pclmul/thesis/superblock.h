@@ -9,7 +9,7 @@
 /* With k the largest power of two that divides j,
  *     P_j = (t^k + m_j)(m_(j-1) + t)                              for k = 2,
  *     P_j = (t^k + m_j)(m_(j-1) + P_(j-2) + ... + P_(j-k/2))      for k > 2. */
-INLINE element factor_before(int j, const element *P, const u8 *in, const element t[5]) {
+INLINE element factor_before(int j, element *P, const u8 *in, const element t[5]) {
     int k = j & -j;
     element sum = add(block_at(in, j - 1), k == 2 ? t[0] : P[j - 2]);
     if (k > 4) sum = add(sum, P[j - 4]);

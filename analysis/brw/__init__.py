@@ -1,0 +1,1 @@
+"""The thesis on the two-level BRW hash: its tables, pictures and claims."""

@@ -1,0 +1,92 @@
+"""Plots in one style. Lines differ in marker and dash as well as in colour."""
+
+import base64
+import io
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from cpb.analysis.display import Html, not_measured, render
+from cpb.analysis.quantities import Quantity, if_present
+from cpb.analysis.results import Results
+from cpb.rows import format_figure
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
+_MARKERS, _DASHES = "osD^vP<X>", ("-", "--", "-.", ":")
+
+Grid = Callable[[str, int], Quantity]
+
+
+def _embedded(figure: Figure, caption: str) -> Html:
+    picture = io.BytesIO()
+    with mpl.rc_context({"svg.hashsalt": "cpb"}):
+        figure.savefig(picture, format="svg", metadata={"Date": None})
+    return render("figure", caption=caption, svg=base64.b64encode(picture.getvalue()).decode())
+
+
+def _marked(quantity: Quantity) -> str:
+    return format_figure(quantity.value, 3) + ("*" if quantity.noisy else "")
+
+
+def heat_maps(
+    caption: str, panels: Mapping[str, Grid], rows: Sequence[str], columns: Sequence[int], axis: str
+) -> Html:
+    """Each panel is coloured by the ratio to its own best cell, on one scale."""
+    found = {
+        title: [[if_present(grid, row, column) for column in columns] for row in rows]
+        for title, grid in panels.items()
+    }
+    found = {title: cells for title, cells in found.items() if any(map(any, cells))}
+    if not found:
+        return not_measured(caption)
+    lines = (len(found) + 1) // 2
+    figure = Figure(figsize=(11, 2.5 * lines), layout="constrained")
+    for index, (title, cells) in enumerate(found.items()):
+        axes = figure.add_subplot(lines, 2, index + 1)
+        frame = pd.DataFrame([[q and q.value for q in line] for line in cells], dtype=float)
+        ratios = frame / frame.min().min()
+        image = axes.imshow(ratios, cmap="cividis_r", vmin=1, vmax=2, aspect="auto")
+        for y, line in enumerate(cells):
+            for x, quantity in enumerate(line):
+                if quantity:
+                    ink = "white" if ratios.to_numpy()[y, x] > 1.45 else "black"
+                    axes.text(x, y, _marked(quantity), ha="center", va="center", color=ink, size=8)
+        axes.set_xticks(range(len(columns)), map(str, columns))
+        axes.set_yticks(range(len(rows)), [""] * len(rows) if index % 2 else rows)
+        axes.set_xlabel(axis)
+        axes.set_title(title, fontsize=10)
+    figure.colorbar(image, ax=figure.axes, label="cost over the panel's best", extend="max")
+    return _embedded(figure, f"{caption} A star marks a noisy figure.")
+
+
+def curves(
+    caption: str, results: Results, lines: Mapping[str, str], sizes: Sequence[int], **how: str
+) -> Html:
+    """Cycles per byte against length. `lines` maps each legend to a pattern."""
+    figure = Figure(figsize=(11, 5), layout="constrained")
+    axes = figure.add_subplot(xscale="log", yscale="log")
+    styles = zip(cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
+    for (legend, pattern), (colour, marker, dash) in zip(lines.items(), styles, strict=False):
+        rows = [
+            results.fastest(pattern, n, **how) for n in sizes if results.find(pattern, n, **how)
+        ]
+        if rows:
+            lengths, costs = [r.bytes for r in rows], [r.cycles / r.bytes for r in rows]
+            label = legend + (" (noisy)" if any(row.noisy for row in rows) else "")
+            axes.plot(lengths, costs, color=colour, marker=marker, linestyle=dash, label=label)
+    if not axes.lines:
+        return not_measured(caption)
+    axes.set_xticks(sizes, map(str, sizes))
+    axes.set_xticks([], minor=True)
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.set(xlabel="message length (bytes)", ylabel="core cycles per byte (measured)")
+    axes.grid(alpha=0.3)
+    figure.legend(loc="outside right upper", frameon=False, fontsize=9)
+    return _embedded(figure, caption)

@@ -1,0 +1,83 @@
+"""The stored runs of one machine, and look-ups in them."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from cpb.analysis.quantities import MissingError, Quantity
+from cpb.rows import CORE_CYCLES, Row
+from cpb.runs import Run, default_runs, read_run
+
+# A JSON list of paths, by which `cpb report` tells a notebook what to read.
+RUNS_VARIABLE = "CPB_RUNS"
+DEFAULT_CFLAGS = "-O3"
+
+
+def by_machine(runs: Iterable[Run]) -> list[list[Run]]:
+    """Runs that may share a table: one CPU and one unit. Each list is oldest first."""
+    machines: dict[object, list[Run]] = {}
+    for run in sorted(runs, key=lambda run: str(run.provenance.get("date"))):
+        key = tuple(str(run.provenance.get(name)) for name in ("cpu", "cpu_identity", "unit"))
+        machines.setdefault(key, []).append(run)
+    return list(machines.values())
+
+
+class Results:
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self.runs = list(runs)
+        latest: dict[object, Row] = {}
+        for row in sorted((r for run in runs for r in run.rows), key=lambda row: not row.noisy):
+            latest[row.series, row.bytes] = row
+        self.rows = list(latest.values())
+        # A paper's table holds one compiler: the one with the most rows.
+        compilers = [row.compiler for row in self.rows]
+        self.compiler = max(sorted(set(compilers)), key=compilers.count, default="")
+        self._index: dict[tuple[str, int], list[Row]] = {}
+        for row in self.rows:
+            if row.unit == CORE_CYCLES and row.compiler == self.compiler:
+                self._index.setdefault((row.primitive, row.bytes), []).append(row)
+
+    @classmethod
+    def load(cls) -> "Results":
+        """The runs that `cpb report` named, or else those of the latest machine in results/runs."""
+        named = json.loads(os.environ.get(RUNS_VARIABLE, "[]"))
+        machines = by_machine(read_run(Path(path)) for path in named or default_runs())
+        return cls(machines[-1] if machines else [])
+
+    def find(
+        self,
+        pattern: str,
+        size: int,
+        *,
+        call: str | None = None,
+        mode: str = "throughput",
+        cflags: str = DEFAULT_CFLAGS,
+        features: str = "native",
+    ) -> list[Row]:
+        """The keyed call of each matching implementation, or its one-shot call if it has none."""
+        primitive, _, impl = pattern.partition(":")
+        rows = [
+            row
+            for row in self._index.get((primitive, size), [])
+            if (row.mode, row.cflags, row.features) == (mode, cflags, features)
+            and (row.call == call if call else row.call not in ("verify", "stream", "decrypt"))
+            and fnmatchcase(row.impl, impl or "*")
+        ]
+        return [row for row in rows if row.keying == "keyed"] or rows
+
+    def fastest(self, pattern: str, size: int, **how: str) -> Row:
+        rows = self.find(pattern, size, **how)
+        if not rows:
+            raise MissingError(f"no run has {pattern} at {size} bytes")
+        return min(rows, key=lambda row: (row.noisy, row.cycles))
+
+    def cycles(self, pattern: str, size: int, **how: str) -> Quantity:
+        return Quantity.measured(self.fastest(pattern, size, **how))
+
+    def per_byte(self, pattern: str, size: int, **how: str) -> Quantity:
+        return self.cycles(pattern, size, **how) / size
+
+    def sizes(self, primitive: str) -> list[int]:
+        return sorted(size for name, size in self._index if name == primitive and size)

@@ -1,0 +1,117 @@
+/* A simulated core, clock and kernel, in place of yardsticks.c, counter_clock.c and perf_kernel.c.
+ * Time passes only when code spends it, so every figure is known exactly. The variable FAKE lists
+ * what is wrong with the machine. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "time/counter.h"
+#include "time/perf_kernel.h"
+#include "time/yardsticks.h"
+
+enum { READING_CYCLES = 40, COUNTER_BITS = 48, SPELL_CYCLES = 700000 };
+
+static u64 cycles;
+static double ticks;
+
+static int has(const char *fault) { return strstr(getenv("FAKE"), fault) != NULL; }
+
+static int sibling_is_busy(void) {
+    return has("always-busy") || (has("spells") && cycles / SPELL_CYCLES % 3);
+}
+
+static void spend(u64 amount, int is_throughput_bound) {
+    if (is_throughput_bound && sibling_is_busy()) amount = amount * 17 / 10;
+    cycles += amount;
+    double ticks_per_cycle = has("coarse") ? 0.008 : 0.8;
+    if (has("drift")) ticks_per_cycle *= 1 + cycles % 30000000 / 1e8;
+    ticks += amount * ticks_per_cycle;
+}
+
+/* The implementation under test finds `spend` here. */
+__attribute__((constructor)) static void publish(void) {
+    char address[32];
+    snprintf(address, sizeof address, "%p", (void *)spend);
+    setenv("FAKE_SPEND", address, 1);
+}
+
+static int run(u64 steps, double cycles_per_operation, int is_throughput_bound) {
+    spend(steps * YARDSTICK_OPERATIONS * cycles_per_operation, is_throughput_bound);
+    return 0;
+}
+
+int addition_chain(struct arguments *a, unsigned long long steps) {
+    return (void)a, run(steps, 1, 0);
+}
+int sentinel(struct arguments *a, unsigned long long steps) { return (void)a, run(steps, 0.25, 1); }
+
+int calibration_chain(struct arguments *a, unsigned long long steps) {
+    static int calls;
+    if (steps && has("interrupts") && ++calls % 13 == 0) spend(9000, 0);
+    return (void)a, run(steps, has("odd-chain") ? 2.5 : 3, 0);
+}
+
+static const char *opens(void) { return NULL; }
+
+static u64 read_timer(void) {
+    if (has("timer-traps")) raise(SIGILL);
+    spend(READING_CYCLES, 0);
+    return ticks;
+}
+
+static u64 read_real_time(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (u64)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#ifdef __aarch64__
+const struct counter cpu_timer = {"cntvct", opens, read_timer};
+#else
+const struct counter cpu_timer = {"rdtsc", opens, read_timer};
+#endif
+const struct counter os_clock = {"os-clock", opens, read_real_time};
+
+static volatile struct perf_event_mmap_page page;
+
+static u64 count_event(void) {
+    spend(READING_CYCLES, 0);
+    return has("stuck") ? 0 : has("reference-cycles") ? (u64)ticks : cycles;
+}
+
+int kernel_open_event(struct perf_event_attr *event) {
+    int is_right = event->type == PERF_TYPE_HARDWARE && event->config == PERF_COUNT_HW_CPU_CYCLES &&
+                   event->exclude_kernel && event->pinned;
+    errno = !is_right ? EINVAL : has("paranoid") ? EACCES : has("no-pmu") ? ENOENT : 0;
+    return errno ? -1 : 99;
+}
+
+volatile struct perf_event_mmap_page *kernel_map_event(int descriptor) {
+    page.cap_user_rdpmc = descriptor == 99 && !has("no-rdpmc");
+    page.index = has("other-core") ? 0 : 2;
+    page.pmc_width = COUNTER_BITS;
+    page.offset = 100000;
+    return &page;
+}
+
+ssize_t kernel_read_event(int descriptor, u64 *values, size_t bytes) {
+    values[0] = count_event();
+    values[1] = cycles;
+    values[2] = has("other-core") ? 0 : cycles;
+    return descriptor == 99 ? (ssize_t)bytes : -1;
+}
+
+/* The register is negative for much of the time, and wraps through zero within every few samples.
+ * Now and then the kernel reloads it in the middle of a reading. */
+u64 cpu_read_counter(u32 index) {
+    static int readings;
+    if (has("rdpmc-faults") || index != 1) raise(SIGSEGV);
+    u64 count = count_event();
+    if (++readings % 7 == 0) {
+        page.offset = count + 100000;
+        page.lock += 2;
+    }
+    return (count - page.offset) & ((1ull << COUNTER_BITS) - 1);
+}

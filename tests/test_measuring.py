@@ -1,0 +1,160 @@
+"""The timer and its statistics, on a simulated machine whose true figures are known."""
+
+import os
+from pathlib import Path
+
+import pytest
+from support import NATIVE, write_toy_hash
+
+import cpb
+from cpb import machine
+from cpb.building import programs
+from cpb.catalogue.patterns import Catalogue
+from cpb.measuring import quiet
+from cpb.measuring.counters import choose_counter
+from cpb.measuring.experiment import Options, resume
+from cpb.rows import long_message_slope, ratio_of, verdict_on
+from cpb.runs import read_run
+
+SPEND = """
+    static void (*spend)(unsigned long long, int);
+    if (!spend && getenv("FAKE_SPEND")) sscanf(getenv("FAKE_SPEND"), "%%p", (void **)&spend);
+    if (spend) spend(%d * (100 + inlen), 1)
+"""
+
+
+@pytest.fixture
+def fake(monkeypatch, tmp_path):
+    real = [p for p in programs.STOPWATCH_SOURCES if p.name in ("stopwatch.c", "counter_pmu.c")]
+    monkeypatch.setattr(programs, "STOPWATCH_SOURCES", [*real, NATIVE / "fake_machine.c"])
+    monkeypatch.setattr(quiet, "cache_folder", lambda name: tmp_path)
+    monkeypatch.setattr(quiet, "_FIRST_SURVEY_PROBES", 400)
+    write_toy_hash("crypto_hash/toy/plain", SPEND % 100)
+    return lambda faults: monkeypatch.setenv("FAKE", faults)
+
+
+def measure(patterns="toy", sizes=100, patience=5, **options):
+    frame = cpb.bench(patterns, sizes, impl_dirs=".", patience=patience, **options)
+    return read_run(frame.attrs["path"]).rows
+
+
+@pytest.mark.parametrize(
+    ("faults", "counter"),
+    [
+        ("", "pmu-rdpmc"),
+        ("spells", "pmu-rdpmc"),
+        ("no-rdpmc", "pmu-read"),
+        ("no-pmu", "calibrated"),
+        ("no-pmu drift", "calibrated"),
+        ("no-pmu coarse", "calibrated"),
+        ("no-pmu interrupts", "calibrated"),
+        ("no-pmu spells drift", "calibrated"),
+    ],
+)
+def test_gives_the_true_cycles(fake, faults, counter):
+    fake(faults)
+    (row,) = measure()
+    assert row.counter.endswith(counter)
+    assert (row.unit, row.noisy) == ("core-cycles", False)
+    assert [row.low, row.cycles, row.high] == pytest.approx([20000] * 3, rel=0.002)
+    assert bool(row.retaken) or not ("spells" in faults or "interrupts" in faults)
+    if faults == "no-pmu":
+        assert row.ticks == pytest.approx(16000, rel=0.001)
+
+
+@pytest.mark.parametrize(
+    ("faults", "reason"),
+    [
+        ("paranoid", "perf_event_paranoid"),
+        ("no-pmu", "virtual machines"),
+        ("stuck", "does not advance"),
+        ("other-core", "does not count all the time"),
+        ("reference-cycles", "counts 0.80 for each cycle"),
+    ],
+)
+def test_a_pmu_that_does_not_count_is_rejected_with_its_reason(fake, faults, reason):
+    fake(faults)
+    counter = choose_counter()
+    assert counter.is_calibrated
+    assert [reason in why for _, why in counter.rejected] == [True, True]
+    with pytest.raises(cpb.UsageError, match=reason):
+        choose_counter("pmu")
+
+
+def test_a_counter_that_faults_gives_way_to_the_next(fake):
+    fake("rdpmc-faults")
+    counter = choose_counter()
+    assert counter.name == "pmu-read"
+    assert "Segmentation fault" in counter.rejected[0][1]
+    fake("timer-traps")
+    with pytest.raises(cpb.UsageError, match="Illegal instruction"):
+        choose_counter("timer")
+
+
+def test_ticks_that_cannot_be_calibrated_are_called_ticks_and_never_mixed(fake):
+    fake("no-pmu")
+    (in_cycles,) = measure()
+    fake("no-pmu odd-chain")
+    (in_ticks,) = measure(patience=0)
+    assert in_ticks.unit == "ticks"
+    assert in_ticks.cycles == pytest.approx(16000, rel=0.002)
+    with pytest.raises(cpb.UsageError, match="cannot compare"):
+        ratio_of(in_cycles, in_ticks)
+
+
+def test_the_quiet_level_is_remembered_so_a_wholly_noisy_run_is_flagged(fake):
+    fake("no-pmu")
+    (calm,) = measure()
+    fake("no-pmu always-busy")
+    (busy,) = measure(patience=0.1, out="busy.jsonl")
+    assert (calm.noisy, busy.noisy) == (False, True)
+    assert verdict_on(calm, busy) == "inconclusive"
+
+    fake("no-pmu")
+    (again,) = resume(Path("busy.jsonl"), Catalogue(["."]), Options()).rows
+    assert not again.noisy
+    assert again.cycles == pytest.approx(20000, rel=0.002)
+
+
+@pytest.mark.parametrize("order", [("plain", "slow"), ("slow", "plain")])
+def test_the_ratio_does_not_depend_on_the_order_on_a_drifting_clock(fake, order):
+    fake("no-pmu drift spells")
+    write_toy_hash("crypto_hash/toy/slow", SPEND % 103)
+    rows = {row.impl: row for row in measure([f"toy:{name}" for name in order])}
+    assert ratio_of(rows["plain"], rows["slow"]).value == pytest.approx(1.03, abs=0.002)
+    assert verdict_on(rows["plain"], rows["slow"]) == "slower"
+
+
+def test_the_slope_leaves_out_the_fixed_cost_even_with_link_time_optimisation(fake):
+    fake("")
+    assert long_message_slope(measure(sizes=[512, 2048], cflags="-O3 -flto")) == pytest.approx(100)
+
+
+def test_a_lone_low_level_is_not_taken_for_the_quiet_one():
+    assert quiet.steady_level([0.35] * 20 + [0.1] + [0.35] * 20 + [0.6] * 40) == 0.35
+    assert quiet.steady_level([0.4 + 0.02 * (i % 9) for i in range(100)]) is None
+
+
+def test_nothing_is_timed_under_an_emulator(monkeypatch):
+    monkeypatch.setitem(os.environ, "LD_PRELOAD", "vgpreload_core.so")
+    with pytest.raises(cpb.UsageError, match="emulated"):
+        choose_counter()
+
+
+def test_a_hybrid_cpu_offers_one_type_of_core(monkeypatch):
+    monkeypatch.setattr(machine, "_read", lambda path: "0-3,8" if "cpu_core" in path else "")
+    assert machine._fastest_cores({2, 3, 4, 5, 8}) == ({2, 3, 8}, "performance")
+    assert machine._fastest_cores({4, 5}) == ({4, 5}, "efficiency")
+
+
+@pytest.mark.parametrize("name", ["pmu", "timer", "os-clock"])
+def test_each_real_counter_gives_rows(name):
+    try:
+        choose_counter(name)
+    except cpb.UsageError as error:
+        assert name != "os-clock"
+        pytest.skip(str(error))
+    frame = cpb.bench("gf128:ref", 16, counter=name, patience=0)
+    assert set(frame["mode"]) == {"throughput", "latency"}
+    assert all(frame["low"] <= frame["cycles"])
+    assert all(frame["counter"].str.startswith("pmu") == (name == "pmu"))

@@ -1,0 +1,144 @@
+"""Every variant passes the whole check without a warning; a covering sample, sanitizers too."""
+
+import re
+import subprocess
+from dataclasses import replace
+
+import pytest
+from support import NATIVE, ROOT, STRICT, needs_x86, require_program, write_toy_hash
+
+from cpb.building.libraries import Build, Toolchain, build_library
+from cpb.catalogue.manifests import built_in
+from cpb.catalogue.patterns import Catalogue
+from cpb.checking.verdicts import check_builds
+from cpb.papers.brw import STRATEGIES
+from cpb.paths import IMPLS
+
+CATALOGUE = Catalogue()
+OPTIMISED = Toolchain(cflags=f"-O3 {STRICT}")
+SANITIZED = Toolchain("gcc", f"-O1 -fsanitize=address,undefined -fno-sanitize-recover=all {STRICT}")
+PRIMITIVES = sorted({each.primitive.name for each in built_in()})
+WIDE_INSTRUCTIONS = {"vpclmulqdq", "vaes"}
+
+
+def assert_all_pass(implementations, toolchain, catalogue=CATALOGUE):
+    verdicts = check_builds(catalogue, [Build(each, toolchain) for each in implementations])
+    failed = {b.implementation.label: v.reason for b, v in verdicts.items() if v.status == "fail"}
+    assert not failed
+    assert not [v for v in verdicts.values() if "unverified" in v.reason]
+    if not any(verdict.passed for verdict in verdicts.values()):
+        pytest.skip("none of these runs on this CPU")
+
+
+@pytest.mark.parametrize("primitive", PRIMITIVES)
+def test_every_variant(primitive):
+    assert_all_pass(CATALOGUE.matching(primitive, full=True), OPTIMISED)
+
+
+def with_narrow_instructions(implementation):
+    def narrowed(unit):
+        flags = [flag for flag in unit.flags if flag[2:] not in WIDE_INSTRUCTIONS]
+        return replace(unit, flags=(*flags, "-include", str(NATIVE / "narrow_instructions.h")))
+
+    needs, units = implementation.needs - WIDE_INSTRUCTIONS, implementation.units
+    wide = [narrowed(u) if any(f[2:] in WIDE_INSTRUCTIONS for f in u.flags) else u for u in units]
+    return replace(implementation, needs=needs, units=tuple(wide))
+
+
+@needs_x86
+def test_256_bit_kernels_compile_and_are_right_with_stand_in_instructions():
+    wide = [each for each in built_in() if each.needs & WIDE_INSTRUCTIONS]
+    for each in wide:
+        build_library(Build(each, OPTIMISED))
+    assert_all_pass(map(with_narrow_instructions, wide), Toolchain(cflags="-O1"))
+
+
+COVERING_SAMPLE = [
+    "gf*:ref",
+    "brw128:ref",
+    "brwhorner128:ref",
+    "horner128:ref",
+    "gf256:karatsuba-mult-b3",
+    "brw256:schoolbook-shift-b2",
+    "horner128:schoolbook-mult-b7",
+    "brwhorner128:karatsuba-shift-b3d4",
+    "brwhorner128:delayed-sse",
+    "horner256:delayed-avx2",
+    "aes128gmac",
+]
+
+
+@pytest.mark.parametrize("toolchain", [SANITIZED, Toolchain("clang", f"-O2 {STRICT}")], ids=repr)
+def test_a_covering_sample_under_sanitizers_and_with_clang(toolchain):
+    require_program(toolchain.cc)
+    assert_all_pass(CATALOGUE.select(COVERING_SAMPLE), toolchain)
+
+
+@pytest.mark.parametrize(
+    ("planted", "cause"),
+    [
+        ("char *p = malloc(2); ((volatile char *)p)[inlen % 3] = 0; free(p)", "overflow|space"),
+        ("sum <<= inlen % 33", "shift exponent 32"),
+    ],
+)
+def test_the_sanitizers_catch_planted_faults(planted, cause):
+    write_toy_hash("crypto_hash/toy/a", planted)
+    catalogue = Catalogue(["."])
+    build = Build(catalogue.matching("toy")[0], SANITIZED)
+    assert re.search(f"sanitizer.*({cause})", check_builds(catalogue, [build])[build].reason)
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_the_harness_and_the_helpers_compile_without_a_warning(cc):
+    require_program(cc)
+    native = ROOT / "harness" / "native"
+    sources = [native / "worker.c", *native.glob("[ct]*/*.c"), NATIVE / "fake_machine.c"]
+    flags = ["-O2", *STRICT.split(), "-D_GNU_SOURCE", f"-I{native}", f"-I{IMPLS / 'include'}"]
+    subprocess.run([cc, *flags, "-c", *sources, *IMPLS.glob("peers/*/version.c")], check=True)
+
+
+@needs_x86
+def test_the_kernels_of_known_cycles_pass_their_check():
+    catalogue = Catalogue([ROOT / "harness" / "native" / "known"])
+    macros = ["ROTATE_CHAIN", "CRC_CHAIN", "MULTIPLIER", "WIDE"]
+    kernel = catalogue.matching("knowncycles")[0]
+    builds = [Build(kernel, Toolchain(cflags=f"-O2 {STRICT} -D{macro}")) for macro in macros]
+    verdicts = check_builds(catalogue, builds).values()
+    assert len({verdict.passed.binary.hash for verdict in verdicts}) == len(macros)
+
+
+def instructions(pattern, function):
+    library = build_library(Build(CATALOGUE.matching(pattern)[0], OPTIMISED))
+    command = ["objdump", "-d", "--no-show-raw-insn", library.path]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    body = re.search(rf"<{function}[.\w]*>:\n(.*?)\n\n", listing, re.DOTALL)[1]
+    return re.findall(r":\t(\w+)", body)
+
+
+@needs_x86
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("bits", [128, 256])
+def test_the_compiler_keeps_the_strategies_distinct(strategy, bits):
+    require_program("objdump")
+    product, reduction = strategy.split("-")
+    for_product = {"schoolbook": 4, "karatsuba": 3}[product] ** (bits // 128)
+    for_reduction = {128: 3, 256: 4}[bits] if reduction == "mult" else 0
+    orders = set()
+    for batch in range(1, 9):
+        code = instructions(f"brw{bits}:{strategy}-b{batch}", "brw_superblock")
+        assert sum("pclmul" in name for name in code) == 15 * (for_product + for_reduction)
+        assert ("vpsrlq" in code) == (reduction == "shift")
+        orders.add(tuple(code))
+    assert len(orders) == 8
+
+
+@needs_x86
+@pytest.mark.parametrize("batch", range(1, 9))
+def test_a_batch_issues_all_its_products_before_any_reduction(batch):
+    require_program("objdump")
+    code = instructions(f"brw128:schoolbook-mult-b{batch}", "brw_superblock")
+    halves = [name for name in code if "pclmul" in name]
+    # Only a product multiplies two high words, and a reduction starts with one of its own kind.
+    reductions_start = ["vpclmulhqlqdq"] * batch + ["vpclmullqlqdq"]
+    assert halves[: 4 * batch].count("vpclmulhqhqdq") == batch
+    assert halves[4 * batch : 5 * batch + 1] == reductions_start
