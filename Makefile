@@ -40,7 +40,7 @@ $(BIN)/pip:
 lock:
 	rm -rf build/lock && $(PYTHON) -m venv build/lock
 	build/lock/bin/pip install --quiet --editable '.[test]'
-	build/lock/bin/pip freeze --exclude-editable > constraints.txt
+	build/lock/bin/pip freeze --all --exclude-editable --exclude pip > constraints.txt
 
 clean:
 	rm -rf .venv build report *.egg-info

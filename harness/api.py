@@ -70,6 +70,7 @@ def bench(
     params: Mapping[str, int] | None = None,
     cc: str | Iterable[str] = (),
     cflags: str | Iterable[str] = (),
+    features: str = "native",
     counter: str = "auto",
     patience: float | None = None,
     out: str | Path | None = None,
@@ -78,7 +79,7 @@ def bench(
     catalogue = Catalogue(_listed(impl_dirs))
     plan = bench_plan(
         catalogue.select(_listed(patterns), full),
-        toolchains(_listed(cc), _listed(cflags)),
+        toolchains(_listed(cc), _listed(cflags), features),
         Choices(_listed(sizes), _listed(calls), _listed(keyings), params),
     )
     options = Options(counter=counter, patience=patience)

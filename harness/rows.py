@@ -10,6 +10,7 @@ from cpb.estimates import Comparison, Estimate, comparison, paired_ratio, unpair
 CORE_CYCLES, TICKS = "core-cycles", "ticks"
 # Below this a slope still shows the fixed cost of a call.
 LONG_MESSAGE_BYTES = 1024
+BUILD_FIELDS = ("primitive", "impl", "compiler", "cflags", "features")
 _RAW_FIELDS = ("group", "processes", "samples")
 
 

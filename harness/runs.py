@@ -16,7 +16,7 @@ from typing import Any, get_origin
 from cpb.catalogue.folders import decode_text
 from cpb.errors import UsageError
 from cpb.paths import REFERENCE_RUNS, USER_RUNS
-from cpb.rows import Row
+from cpb.rows import BUILD_FIELDS, Row
 
 FORMAT, VERSION = "cpb-run", 1
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -98,10 +98,8 @@ def read_run(path: str | Path) -> Run:
         elif kind not in ("resumed", "end"):
             run.damaged_lines.append(number)
         run.is_complete = kind == "end"
-    failed = {(f["primitive"], f["impl"], f.get("compiler"), f.get("cflags")) for f in run.failures}
-    run.rows = [
-        r for r in rows.values() if (r.primitive, r.impl, r.compiler, r.cflags) not in failed
-    ]
+    failed = [[failure.get(name) for name in BUILD_FIELDS] for failure in run.failures]
+    run.rows = [r for r in rows.values() if [getattr(r, n) for n in BUILD_FIELDS] not in failed]
     return run
 
 

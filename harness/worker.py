@@ -69,17 +69,18 @@ def _cause_of_death(code: int, errors: str) -> str:
 
 
 def run_worker(
-    command: Sequence[object], limit: float, environment: Mapping[str, str] | None = None
+    command: Sequence[object], limit: float, environment: Mapping[str, str | None] | None = None
 ) -> Outcome:
-    """`limit` is the most seconds that may pass with no sign of life."""
+    """`limit` is the most seconds that may pass with no sign of life. A variable of None is unset."""
     status = os.memfd_create("cpb-status")
     try:
         os.ftruncate(status, _STATUS_BYTES)
+        variables = {**os.environ, **(environment or {}), "CPB_STATUS_FD": str(status)}
         with children.started(
             [str(word) for word in command],
             stderr=subprocess.PIPE,
             pass_fds=[status],
-            env={**os.environ, **(environment or {}), "CPB_STATUS_FD": str(status)},
+            env={name: value for name, value in variables.items() if value is not None},
         ) as child:
             output, errors, in_time = _collect(child, status, limit)
         page = os.pread(status, _STATUS_BYTES, _PULSE_BYTES)

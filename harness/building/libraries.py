@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from cpb.building import limits
 from cpb.building.compiler import (
     Compiler,
     Product,
@@ -36,6 +37,7 @@ def default_cc() -> str:
 class Toolchain:
     cc: str = field(default_factory=default_cc)
     cflags: str | None = None  # in place of the default optimisation flags
+    features: str = limits.NATIVE
 
     @property
     def compiler(self) -> Compiler:
@@ -47,10 +49,15 @@ class Toolchain:
         return tuple(flag for flag in flags if "sanitize" in flag)
 
 
-def toolchains(compilers: Iterable[str] = (), cflags: Iterable[str] = ()) -> list[Toolchain]:
+def toolchains(
+    compilers: Iterable[str] = (), cflags: Iterable[str] = (), features: str = limits.NATIVE
+) -> list[Toolchain]:
     """Every compiler with every line of flags. Bad flags are the user's fault, not the code's."""
     lines: list[str | None] = [*cflags] or [None]
-    chosen = [Toolchain(cc, line) for cc in [*compilers] or [default_cc()] for line in lines]
+    limits.require_architecture(features)
+    chosen = [
+        Toolchain(cc, line, features) for cc in [*compilers] or [default_cc()] for line in lines
+    ]
     for toolchain in chosen:
         flags = split_words(toolchain.cflags or "", "--cflags")
         try:
@@ -96,7 +103,10 @@ def library_version(library: Library) -> str | None:
     return result.stdout.strip() or None
 
 
-def why_unavailable(implementation: Implementation) -> str | None:
+def why_unavailable(implementation: Implementation, features: str = limits.NATIVE) -> str | None:
+    limit = limits.find_feature_set(features)
+    if limit and (outside := implementation.needs & limit.without):
+        return f"the feature set {features} lacks {', '.join(sorted(outside))}"
     if missing := implementation.needs - this_machine().features:
         return f"this CPU lacks {', '.join(sorted(missing))}"
     library = implementation.library
@@ -105,17 +115,20 @@ def why_unavailable(implementation: Implementation) -> str | None:
     return None
 
 
-def best_of(pattern: str, candidates: list[Implementation]) -> Implementation:
+def best_of(
+    pattern: str, candidates: list[Implementation], features: str = limits.NATIVE
+) -> Implementation:
     """The one implementation that a pattern means: for a bare primitive, our best here."""
     if len({each.primitive for each in candidates}) == 1 and ":" not in pattern:
-        runnable = [each for each in candidates if not why_unavailable(each)] or candidates[:1]
+        runnable = [each for each in candidates if not why_unavailable(each, features)]
+        runnable = runnable or candidates[:1]
         ours = [each for each in runnable if each.folder is None]
         candidates = [max(ours, key=lambda each: each.rank or 0)] if ours else runnable
     if len(candidates) > 1:
         some = ", ".join(each.label for each in candidates[:4])
         more = ", ..." if len(candidates) > 4 else ""
         raise UsageError(f"'{pattern}' must pick one implementation, but picks {some}{more}")
-    if reason := why_unavailable(candidates[0]):
+    if reason := why_unavailable(candidates[0], features):
         raise UsageError(f"{candidates[0].label} cannot run here: {reason}")
     return candidates[0]
 
@@ -135,16 +148,21 @@ def _objects(build: Build) -> list[Product]:
     if not implementation.units:
         raise ImplementationError("does not compile: its folder has no .c, .s or .S file")
     interface = _interface_flags(implementation)
+    limit = limits.find_feature_set(build.toolchain.features)
     chosen = [*_ALWAYS, *split_words(build.cflags, "--cflags")]
+    chosen += limit.cflags.split() if limit else []
     salt: list[object] = [this_machine().identity, sorted(this_machine().features)]
+    ours = [] if implementation.folder else [*_OUR_INCLUDES, "-fno-strict-aliasing"]
     if implementation.folder:
         salt.append(sorted(os.listdir(implementation.folder)))  # a new header may hide another
-        common = [*interface, *chosen]
-    else:
-        common = [*_OUR_INCLUDES, *interface, "-fno-strict-aliasing", *chosen]
     objects = [
-        compile_object(compiler, unit.source, [*unit.flags, *common], salt)
-        for unit in implementation.entry + implementation.units
+        compile_object(
+            compiler,
+            unit.source,
+            [*unit.flags, *ours, *([] if unit.is_block else interface), *chosen],
+            salt,
+        )
+        for unit in implementation.units
     ]
     operation = implementation.primitive.operation.name.removeprefix("crypto_").upper()
     binding_flags = [*_OUR_INCLUDES, *interface, *_ALWAYS, "-O2", f"-DCPB_OPERATION_{operation}"]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from cpb.catalogue.operations import Operation
 
@@ -52,9 +53,23 @@ class Unit:
 
     source: Path
     flags: tuple[str, ...] = ()
+    is_block: bool = False  # knows nothing of the operation, so modes can link the same object
 
 
 @dataclass(frozen=True)
+class FeatureSet:
+    """A kind of CPU, by the features that it lacks."""
+
+    name: str
+    architecture: str
+    without: frozenset[str]
+    cflags: str = ""
+
+    def allows(self, needs: frozenset[str]) -> bool:
+        return not needs or (self.architecture in needs and not needs & self.without)
+
+
+@dataclass(frozen=True, eq=False)
 class Library:
     """An installed peer library."""
 
@@ -62,6 +77,7 @@ class Library:
     link: tuple[str, ...]
     version_program: Path
     package: str
+    masks: Mapping[str, Any] | None = None  # its switches for turning CPU features off
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +85,10 @@ class Implementation:
     primitive: Primitive
     name: str
     units: tuple[Unit, ...]
-    entry: tuple[Unit, ...] = ()  # the operation's calls, where `units` is only a building block
     needs: frozenset[str] = frozenset()
     rank: int | None = None  # higher is better; None puts it in the grid only
     library: Library | None = None
+    is_keyed: bool = True  # False for a peer that has a one-shot call only
     folder: Path | None = None  # a user's folder, with its own api.h
 
     @property

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cpb.building.compiler import digest
 from cpb.building.libraries import Binary, Build, library_version
+from cpb.building.limits import limiting_environment
 from cpb.catalogue.model import Lengths, Primitive
 from cpb.errors import ImplementationError
 from cpb.machine import this_machine
@@ -43,8 +44,8 @@ def _domain(primitive: Primitive) -> list[int]:
     return [int(primitive.api is not None), *astuple(primitive.lengths), *astuple(second)]
 
 
-def _run(command: Sequence[object], limit: float) -> Transcript:
-    outcome = run_worker(command, limit, _SANITIZER_OPTIONS)
+def _run(command: Sequence[object], features: str, limit: float) -> Transcript:
+    outcome = run_worker(command, limit, limiting_environment(features) | _SANITIZER_OPTIONS)
     if outcome.fault:
         raise ImplementationError(f"{outcome.fault} ({outcome.activity or 'starting'})")
     return Transcript(
@@ -54,12 +55,14 @@ def _run(command: Sequence[object], limit: float) -> Transcript:
     )
 
 
-def _remembered(command: Sequence[object], surroundings: object, limit: float) -> Transcript:
+def _remembered(
+    command: Sequence[object], surroundings: object, features: str, limit: float
+) -> Transcript:
     """The command names the checker and the binary by their hashes. Faults are never remembered."""
     path = cache_folder("checks") / f"{digest(command, surroundings)}.json"
     with suppress(OSError, ValueError, TypeError):
         return Transcript(**json.loads(path.read_text()))
-    transcript = _run(command, limit)
+    transcript = _run(command, features, limit)
     write_atomically(path, json.dumps(vars(transcript)))
     return transcript
 
@@ -69,10 +72,18 @@ def take_transcript(
 ) -> Transcript:
     primitive, library = build.implementation.primitive, build.implementation.library
     command = [checker, binary.path, *_domain(primitive)]
-    surroundings = [sorted(this_machine().features), library and library_version(library)]
-    whole = _remembered([*command, "small", f"sweep={primitive.sweep}", "big"], surroundings, limit)
+    features = build.toolchain.features
+    # A peer picks its kernel at run time, so the same binary is other code under another limit.
+    surroundings = [
+        sorted(this_machine().features),
+        library and (library_version(library), features),
+    ]
+    tasks = ["small", f"sweep={primitive.sweep}", "big"]
+    whole = _remembered([*command, *tasks], surroundings, features, limit)
     if not points:
         return whole
     longest = max(sum(point) for point in points)
-    at_points = _run([*command, *map(point_name, points)], stretched_limit(limit, longest))
+    at_points = _run(
+        [*command, *map(point_name, points)], features, stretched_limit(limit, longest)
+    )
     return replace(whole, answers=whole.answers | at_points.answers)

@@ -86,7 +86,7 @@ def check_builds(
     progress: Progress = silent,
 ) -> dict[Build, Verdict]:
     """`points` are further lengths to check, such as those about to be timed."""
-    skipped = {build: why_unavailable(build.implementation) for build in builds}
+    skipped = {b: why_unavailable(b.implementation, b.toolchain.features) for b in builds}
     subjects = [build for build, reason in skipped.items() if not reason]
     primitives = dict.fromkeys(build.implementation.primitive for build in subjects)
     witnesses = {primitive: _witnesses(catalogue, primitive) for primitive in primitives}

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from cpb.building.libraries import toolchains
+from cpb.building.limits import NATIVE
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish, origin_notes, ranked_tables, slope_note
@@ -26,6 +27,7 @@ def bench(
     impl_dirs: opt.ImplDirs = None,
     cc: opt.Compilers = None,
     cflags: opt.Flags = None,
+    features: opt.Features = NATIVE,
     calls: opt.Calls = None,
     keyings: opt.Keyings = None,
     params: opt.Params = None,
@@ -39,7 +41,9 @@ def bench(
 ) -> None:
     """Check, measure and rank implementations, and store the run."""
     catalogue = Catalogue(impl_dirs or ())
-    if resume and any([patterns, sizes, full, cc, cflags, calls, keyings, params, out]):
+    if resume and any(
+        [patterns, sizes, full, cc, cflags, calls, keyings, params, out, features != NATIVE]
+    ):
         raise UsageError("--resume takes what to measure from the run: leave the rest out")
     with progress_display() as progress:
         options = opt.options_from(progress, counter, patience, time_limit, seed)
@@ -48,7 +52,7 @@ def bench(
         else:
             chosen = catalogue.select(patterns or (), full)
             choices = opt.choices_from(sizes, calls, keyings, params)
-            plan = bench_plan(chosen, toolchains(cc or (), cflags or ()), choices)
+            plan = bench_plan(chosen, toolchains(cc or (), cflags or (), features), choices)
             run = experiment.carry_out(plan, catalogue, out, options)
     tables = ranked_tables(run.rows)
     notes = [*origin_notes(run), slope_note(tables)] if tables else []

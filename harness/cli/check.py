@@ -1,6 +1,7 @@
 import typer
 
 from cpb.building.libraries import Build, toolchains
+from cpb.building.limits import NATIVE
 from cpb.catalogue.model import CHECKSUMS
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import Verdict, check_builds
@@ -24,12 +25,16 @@ def check(
     impl_dirs: opt.ImplDirs = None,
     cc: opt.Compilers = None,
     cflags: opt.Flags = None,
+    features: opt.Features = NATIVE,
     time_limit: opt.TimeLimit = DEFAULT_TIME_LIMIT,
     form: opt.FormatOption = opt.Format.TABLE,
 ) -> None:
     """Check implementations: checksums, agreement with ref, overlaps and guard pages."""
     catalogue = Catalogue(impl_dirs or ())
-    chosen, lines = catalogue.select(patterns or (), full), toolchains(cc or (), cflags or ())
+    chosen, lines = (
+        catalogue.select(patterns or (), full),
+        toolchains(cc or (), cflags or (), features),
+    )
     builds = [Build(each, toolchain) for each in chosen for toolchain in lines]
     with progress_display() as progress:
         verdicts = check_builds(catalogue, builds, time_limit=time_limit, progress=progress)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from cpb.building.libraries import Build, best_of, toolchains
+from cpb.building.limits import NATIVE
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish, origin_notes
@@ -28,6 +29,8 @@ def _record(first: Row, second: Row) -> Record:
         "first": first.label,
         "second": second.label,
         **{name: getattr(second, name) for name in ("call", "keying", "mode", "bytes", "params")},
+        "first_features": first.features,
+        "second_features": second.features,
         "unit": first.unit,
         "first_cycles": first.cycles,
         "second_cycles": second.cycles,
@@ -93,6 +96,7 @@ def compare(
     impl_dirs: opt.ImplDirs = None,
     cc: opt.Compilers = None,
     cflags: opt.Flags = None,
+    features: opt.Features = NATIVE,
     calls: opt.Calls = None,
     keyings: opt.Keyings = None,
     params: opt.Params = None,
@@ -107,11 +111,11 @@ def compare(
     choices = opt.choices_from(sizes, calls, keyings, params)
     if any(os.path.isfile(name) or name.endswith(".jsonl") for name in (first, second)):
         return _compare_runs(first, second, choices, form)
-    catalogue, lines = Catalogue(impl_dirs or ()), toolchains(cc or (), cflags or ())
+    catalogue, lines = Catalogue(impl_dirs or ()), toolchains(cc or (), cflags or (), features)
     if len(lines) > 2:
         raise UsageError("compare takes one compiler line for both, or one for each")
     builds = [
-        Build(best_of(pattern, catalogue.matching(pattern)), toolchain)
+        Build(best_of(pattern, catalogue.matching(pattern), features), toolchain)
         for pattern, toolchain in ((first, lines[0]), (second, lines[-1]))
     ]
     with progress_display() as progress:

@@ -1,4 +1,5 @@
 from cpb.building.libraries import why_unavailable
+from cpb.building.limits import NATIVE
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.tables import show_records
@@ -9,12 +10,13 @@ def list_implementations(
     patterns: opt.Patterns = None,
     full: opt.Full = False,
     impl_dirs: opt.ImplDirs = None,
+    features: opt.Features = NATIVE,
     form: opt.FormatOption = opt.Format.TABLE,
 ) -> None:
     """List primitives and implementations, and why one cannot run here."""
     catalogue = Catalogue(impl_dirs or ())
     wanted = patterns or ["*"]
-    reasons = {each: why_unavailable(each) for each in catalogue.select(wanted, full)}
+    reasons = {each: why_unavailable(each, features) for each in catalogue.select(wanted, full)}
     records = [
         {
             "primitive": each.primitive.name,

@@ -55,6 +55,12 @@ ImplDirs = Annotated[
 ]
 Compilers = Annotated[Words, _option("--cc", "CC", "The compiler; by default $CC, or cc.")]
 Flags = Annotated[Words, _option("--cflags", "FLAGS", "Flags in place of the default -O3.")]
+Features = Annotated[
+    str,
+    typer.Option(
+        "--features", metavar="SET", help="Limit the CPU features: haswell, no-aes, no-simd, ..."
+    ),
+]
 Sizes = Annotated[Words, _option("--bytes", "64,4096", "Message lengths, up to 1GiB.")]
 Calls = Annotated[Words, _option("--call", "CALL", "Only this call, such as decrypt.")]
 Keyings = Annotated[Words, _option("--keying", "KEYING", "Only setup, keyed or oneshot.")]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import typer
 
+from cpb.building.limits import NATIVE
 from cpb.cli.tables import Table
 from cpb.cli.terminal import note
 from cpb.rows import CORE_CYCLES, Row, format_figure, long_message_slope, ratio_of, verdict_on
@@ -32,6 +33,7 @@ def ranks(ordered: Sequence[Row]) -> list[str]:
 
 def _remarks(row: Row, rank: str) -> str:
     flags = {"tie": rank.endswith("="), "noisy": row.noisy, "unverified": not row.verified}
+    flags[f"features: {row.features}"] = row.features != NATIVE
     return ", ".join(name for name, is_set in flags.items() if is_set)
 
 
@@ -86,6 +88,8 @@ def origin_notes(run: Run) -> Iterator[str]:
             f"Measured on {origin.get('cpu')} in {origin.get('unit')} "
             f"(counter: {origin.get('counter')}), with {compilers}."
         )
+    for label, features in sorted({(r.label, r.features) for r in run.rows if "(" in r.features}):
+        yield f"The limit did not reach {label}, which may use any feature of the CPU: {features}."
 
 
 def finish(run: Run) -> None:

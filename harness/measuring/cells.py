@@ -120,10 +120,11 @@ class Choices:
 
 
 def in_groups(cells: Iterable[Cell]) -> list[Group]:
-    """Cells that are ranked against each other are measured together."""
+    """Cells that are ranked against each other are measured together. A process has one limit."""
     rivals: dict[object, Group] = {}
     for cell in dict.fromkeys(cells):
-        rivals.setdefault((cell.call_index, cell.keying, cell.mode, cell.bytes), []).append(cell)
+        key = (cell.build.toolchain.features, cell.call_index, cell.keying, cell.mode, cell.bytes)
+        rivals.setdefault(key, []).append(cell)
     return [
         group[start : start + _LARGEST_GROUP]
         for group in rivals.values()

@@ -16,7 +16,7 @@ from cpb.measuring.counters import choose_counter
 from cpb.measuring.plans import Plan, describe_build, plan_record, provenance, stored_plan
 from cpb.measuring.sampler import CellFaultError, Sampler
 from cpb.progress import Progress, silent
-from cpb.rows import Row
+from cpb.rows import BUILD_FIELDS, Row
 from cpb.runs import Record, Run, RunWriter, appending, creating, new_run_path, read_run
 from cpb.worker import DEFAULT_TIME_LIMIT
 
@@ -129,7 +129,7 @@ def _unfinished(plan: Plan, run: Run) -> list[Group]:
     """Groups with a missing or noisy row. A group is taken whole, since its rows are paired."""
 
     def key(described: Record, row: Cell | Row) -> tuple[object, ...]:
-        build = [described[name] for name in ("primitive", "impl", "compiler", "cflags")]
+        build = [described[name] for name in BUILD_FIELDS]
         return (*build, row.call, row.keying, row.mode, row.bytes, *row.params.values())
 
     finished = {key(vars(row), row) for row in run.rows if not row.noisy}

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from cpb.building.libraries import Build, Toolchain, library_version
+from cpb.building.limits import features_label
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import Examined
 from cpb.errors import UsageError
@@ -33,6 +34,7 @@ def describe_build(build: Build) -> Record:
         "impl": build.implementation.name,
         "compiler": build.toolchain.compiler.name,
         "cflags": build.cflags,
+        "features": features_label(build.implementation, build.toolchain.features),
     }
 
 
@@ -66,6 +68,7 @@ def plan_record(plan: Plan, passed: Mapping[Build, Examined]) -> Record:
         "builds": [
             describe_build(build)
             | {"cc": build.toolchain.cc, "chosen_cflags": build.toolchain.cflags}
+            | {"chosen_features": build.toolchain.features}
             | {"source": passed[build].binary.source_hash, "binary": passed[build].binary.hash}
             for build in index
         ],
@@ -81,7 +84,8 @@ def _stored_build(record: Record, catalogue: Catalogue) -> Build:
     if not implementation:
         label = f"{record['primitive']}:{record['impl']}"
         raise UsageError(f"the run measures {label}: give its --impl-dir again")
-    return Build(implementation, Toolchain(record["cc"], record["chosen_cflags"]))
+    toolchain = Toolchain(record["cc"], record["chosen_cflags"], record["chosen_features"])
+    return Build(implementation, toolchain)
 
 
 def stored_plan(run: Run, catalogue: Catalogue) -> tuple[Plan, dict[Build, str]]:

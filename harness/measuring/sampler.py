@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from cpb.building.libraries import Build
+from cpb.building.limits import features_label, limiting_environment
 from cpb.building.programs import timer_program
 from cpb.checking.transcripts import point_name, stretched_limit
 from cpb.checking.verdicts import Examined
@@ -88,6 +89,7 @@ class Sampler:
             [self._timer, *settings, max(self._patience, 0), *map(self._workload, group)],
             # Sizing a batch and warming up each take a few calls.
             4 * stretched_limit(self._time_limit, max(sum(cell.point) for cell in group)),
+            limiting_environment(group[0].build.toolchain.features),
         )
         self._require_right_answers(group, outcome)
         waited = float(outcome.named("waited")[0][0])
@@ -152,7 +154,7 @@ class Sampler:
             params=cell.params,
             compiler=cell.build.toolchain.compiler.name,
             cflags=cell.build.cflags,
-            features="native",
+            features=features_label(cell.build.implementation, cell.build.toolchain.features),
             counter=self._counter.label,
             unit=self._counter.unit,
             cycles=_rounded(estimate.value),

@@ -77,6 +77,7 @@
 
 LOOP(first_oneshot, FIRST_NAME(FIRST_ARGUMENTS))
 #ifdef HAS_STATE
+WEAK(cpb_state_bytes)
 WEAK(SETUP_NAME)
 WEAK(AFTERNM(FIRST_NAME))
 LOOP(setup, SETUP_NAME(a->out, a->key))

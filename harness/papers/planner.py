@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from cpb.building.libraries import Build, Toolchain
+from cpb.building.limits import NATIVE
 from cpb.catalogue.patterns import Catalogue
 from cpb.measuring.cells import Cell, Choices, Group, in_groups
 from cpb.measuring.plans import Plan
@@ -26,14 +27,17 @@ class Planner:
         mode: str = "throughput",
         cflags: str | None = None,
         calls: Iterable[str] = (),
+        features: str = NATIVE,
     ) -> list[Cell]:
         """The keyed call, as the papers time it, or the one-shot call where there is no key."""
         cells = []
         lengths, chosen_calls = list(sizes), list(calls)
         for each in self._catalogue.select(list(patterns)):
-            keying = "keyed" if "KEYBYTES" in (each.primitive.api or {}) else "oneshot"
-            build = Build(each, Toolchain(cflags=cflags))
-            cells += Choices(lengths, chosen_calls, [keying]).cells(build)
+            has_state = "KEYBYTES" in (each.primitive.api or {}) and each.is_keyed
+            build = Build(each, Toolchain(cflags=cflags, features=features))
+            cells += Choices(lengths, chosen_calls, ["keyed" if has_state else "oneshot"]).cells(
+                build
+            )
         return [cell for cell in cells if cell.mode == mode]
 
     def add(self, cells: Iterable[Cell]) -> None:

@@ -53,10 +53,19 @@ INLINE void store64_le(u8 *out, u64 x) {
     memcpy(out, &x, sizeof x);
 }
 
+INLINE u64 load64_be(const u8 *in) { return __builtin_bswap64(load64_le(in)); }
+INLINE void store64_be(u8 *out, u64 x) { store64_le(out, __builtin_bswap64(x)); }
+
 /* 0 < places < 32 */
 INLINE u32 rotate_left32(u32 x, int places) { return x << places | x >> (32 - places); }
 
 INLINE size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/* Zeros that the compiler may not leave out. */
+INLINE void wipe(void *secret, size_t length) {
+    memset(secret, 0, length);
+    __asm__ volatile("" : : "r"(secret) : "memory");
+}
 
 /* 0 if the strings are equal, else -1, in a time that depends on the length alone. */
 INLINE int compare_secrets(const u8 *a, const u8 *b, size_t length) {

@@ -19,5 +19,21 @@
 DECLARE_HASH_BLOCK(brw, 512);
 DECLARE_HASH_BLOCK(horner, 2048);
 DECLARE_HASH_BLOCK(brwhorner, 512);
+DECLARE_HASH_BLOCK(ghash, 1152);
+DECLARE_HASH_BLOCK(poly1305, 1856);
+
+/* GHASH and Poly1305 can also take a message in pieces. Start from a sum of zeros. NAME_absorb
+ * takes whole 16-byte blocks, and NAME_finish the last piece, of any length. */
+typedef struct {
+    u64 word[3];
+    u64 length;
+} hash_sum;
+
+void ghash_absorb(hash_sum *sum, const u8 *in, size_t blocks, const ghash_state *state);
+void ghash_finish(u8 *out, const hash_sum *sum, const u8 *in, size_t length,
+                  const ghash_state *state);
+void poly1305_absorb(hash_sum *sum, const u8 *in, size_t blocks, const poly1305_state *state);
+void poly1305_finish(u8 *out, const hash_sum *sum, const u8 *in, size_t length,
+                     const poly1305_state *state);
 
 enum { SUPERBLOCK_BLOCKS = 31 };

@@ -24,7 +24,15 @@ typedef __m256i vec;
 #define MM(name) _mm256_##name
 #define MM_WHOLE(name) _mm256_##name##_si256
 #define CLMUL _mm256_clmulepi64_epi128
+#else
+typedef __m512i vec;
+#define MM(name) _mm512_##name
+#define MM_WHOLE(name) _mm512_##name##_si512
 #endif
+
+/* The same bits as 32-bit or 64-bit integers, for the C operators. */
+typedef u32 vec32 __attribute__((vector_size(VECTOR_BYTES)));
+typedef u64 vec64 __attribute__((vector_size(VECTOR_BYTES)));
 
 /* Hides a value's origin, so that the compiler keeps it where it is and in the order written. */
 #define PIN(vector) __asm__ volatile("" : "+v"(vector))
@@ -40,6 +48,9 @@ INLINE vec only_first_lane(__m128i a) { return a; }
 INLINE __m128i first_lane(vec a) { return a; }
 INLINE __m128i last_lane(vec a) { return a; }
 INLINE __m128i xor_of_lanes(vec a) { return a; }
+#elif VECTOR_BITS == 512
+INLINE vec every_lane(__m128i a) { return _mm512_broadcast_i32x4(a); }
+INLINE __m128i first_lane(vec a) { return _mm512_castsi512_si128(a); }
 #else
 INLINE vec every_lane(__m128i a) { return _mm256_broadcastsi128_si256(a); }
 INLINE vec only_first_lane(__m128i a) { return _mm256_zextsi128_si256(a); }
@@ -47,39 +58,6 @@ INLINE __m128i first_lane(vec a) { return _mm256_castsi256_si128(a); }
 INLINE __m128i last_lane(vec a) { return _mm256_extracti128_si256(a, 1); }
 INLINE __m128i xor_of_lanes(vec a) { return first_lane(a) ^ last_lane(a); }
 #endif
-
-/* Lane i comes from, or goes to, `stride` * i bytes on. */
-INLINE vec load_strided(const u8 *in, size_t stride) {
-    if (LANES == 1 || stride == 16) return load_vector(in);
-#if VECTOR_BITS == 256
-    if (stride) return _mm256_loadu2_m128i((const __m128i *)(in + stride), (const __m128i *)in);
-#endif
-    return every_lane(load_lane(in));
-}
-
-INLINE void store_strided(u8 *out, size_t stride, vec a) {
-    if (LANES == 1 || stride == 16) return store_vector(out, a);
-    store_lane(out, first_lane(a));
-    if (stride) store_lane(out + stride, last_lane(a));
-}
-
-/* Each lane's low word in both of its words, by a load unit alone. Compilers would shuffle. */
-INLINE vec load_low_words_twice(const u8 *in) {
-    vec words;
-#ifdef __AVX__
-    __asm__("vmovddup %1, %0" : "=v"(words) : "m"(*(const u8(*)[VECTOR_BYTES])in));
-#else
-    __asm__("movddup %1, %0" : "=x"(words) : "m"(*(const u8(*)[VECTOR_BYTES])in));
-#endif
-    return words;
-}
-
-/* A lane as two 64-bit words: the low one moved up, the high one moved down, or both. */
-INLINE vec word_up(vec a) { return MM_WHOLE(slli)(a, 8); }
-INLINE vec word_down(vec a) { return MM_WHOLE(srli)(a, 8); }
-INLINE vec swap_words(vec a) { return MM(shuffle_epi32)(a, 0x4e); }
-/* word_down(low) + word_up(high) */
-INLINE vec middle_words(vec low, vec high) { return MM(alignr_epi8)(high, low, 8); }
 
 /* 1 to 16 bytes and then zeros. It reads those bytes alone, with loads that may overlap. */
 INLINE __m128i load_partial_lane(const u8 *in, size_t length) {
@@ -95,3 +73,18 @@ INLINE __m128i load_partial_lane(const u8 *in, size_t length) {
     }
     return _mm_set_epi64x(high, low);
 }
+
+INLINE u64 sum_of_words(vec64 a) {
+#if VECTOR_BITS == 512
+    return _mm512_reduce_add_epi64((vec)a);
+#else
+    __m128i pair = first_lane((vec)a);
+    if (LANES == 2) pair = _mm_add_epi64(pair, last_lane((vec)a));
+    return _mm_cvtsi128_si64(_mm_add_epi64(pair, _mm_unpackhi_epi64(pair, pair)));
+#endif
+}
+
+INLINE __m128i byte_reversal(void) {
+    return _mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f);
+}
+INLINE __m128i reversed(__m128i a) { return _mm_shuffle_epi8(a, byte_reversal()); }

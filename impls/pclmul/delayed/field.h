@@ -4,7 +4,16 @@
 
 #include "pclmul/field/product.h"
 
-#if CPB_BITS == 128
+#if defined(CPB_FIELD_POLYVAL)
+/* GHASH's blocks with their bytes reversed are POLYVAL's (RFC 8452), whose product is a b x^-128
+ * modulo x^128 + x^127 + x^126 + x^121 + 1. Each step clears the lowest word, as Montgomery's does.
+ */
+INLINE element reduce_terms(terms t) {
+    vec modulus = every_lane(_mm_set_epi64x(0, 0xc2ull << 56));
+    vec middle = t.odd[0] ^ swap_words(t.even[0]) ^ CLMUL(t.even[0], modulus, LOW_LOW);
+    return (element){{t.even[1] ^ swap_words(middle) ^ CLMUL(middle, modulus, LOW_LOW)}};
+}
+#elif CPB_BITS == 128
 INLINE element reduce_terms(terms t) {
     vec g = modulus_low_part(), high_word = every_lane(_mm_set_epi64x(-1, 0));
     /* One swap serves both words of the middle term: shuffles compete with PCLMULQDQ on Intel. */

@@ -11,6 +11,7 @@ enum { POWERS = 32 / LIMBS };
 struct powers {
     __m128i limb[LIMBS][POWERS + 1];
     __m128i word_sum[POWERS + 1]; /* for Karatsuba in GF(2^128): both words added */
+    size_t count;                 /* how many are filled in */
 };
 
 INLINE element power_at(const struct powers *table, size_t index) {
@@ -24,7 +25,9 @@ INLINE void set_power(struct powers *table, size_t exponent, element power) {
 }
 
 /* u^2k is a square, which is cheaper than a product, and no power waits for its neighbour. */
-INLINE void fill_powers(struct powers *table, element u, size_t count) {
+INLINE void fill_powers(struct powers *table, element u, size_t most_blocks) {
+    /* A power costs as much as several blocks, so a short one-shot call makes few. */
+    size_t count = table->count = most_blocks < 16 * POWERS ? smaller(8, most_blocks) : POWERS;
     set_power(table, 0, (element){0});
     set_power(table, 1, u);
     for (size_t exponent = 2; exponent <= count; exponent += 2) {
@@ -76,7 +79,34 @@ INLINE element collapse(product p) {
     return EACH_LIMB(COLLAPSED);
 }
 
-INLINE element in_first_lane(element a) {
-#define FIRST(i) only_first_lane(first_lane(a.limb[i]))
-    return EACH_LIMB(FIRST);
+/* The first blocks take the running sum, so they come last and the rest need not wait for it. */
+INLINE element absorb_whole(element sum, const u8 *in, const struct powers *table) {
+    product p = stored_times_powers(in + LANES * ELEMENT_BYTES, table, LANES);
+    UNROLLED
+    for (int i = 2 * LANES; i < POWERS; i += LANES) {
+        p = add_products(p, stored_times_powers(in + i * ELEMENT_BYTES, table, i));
+        if (i / LANES % 2) p = pinned(p);
+    }
+    element first = add(sum, load_elements(in, ELEMENT_BYTES));
+    return collapse(add_products(p, held_times_powers(first, table, 0)));
+}
+
+/* With two lanes, an odd last block meets u and the table's closing zero. */
+INLINE element absorb_some(element sum, const u8 *in, size_t blocks, const struct powers *table) {
+    size_t start = POWERS - blocks;
+    element first = add(sum, blocks < LANES ? load_element(in) : load_elements(in, ELEMENT_BYTES));
+    product p = held_times_powers(first, table, start);
+    size_t i = LANES;
+    for (; i + LANES <= blocks; i += LANES)
+        p = add_products(p, stored_times_powers(in + i * ELEMENT_BYTES, table, start + i));
+    if (LANES > 1 && i < blocks)
+        p = add_products(p,
+                         held_times_powers(load_element(in + i * ELEMENT_BYTES), table, start + i));
+    return collapse(p);
+}
+
+/* One step of Horner's rule over 1 to table->count blocks. */
+INLINE element absorb(element sum, const u8 *in, size_t blocks, const struct powers *table) {
+    __asm__("" : "+r"(table)); /* or the compiler copies the table to the stack */
+    return blocks == POWERS ? absorb_whole(sum, in, table) : absorb_some(sum, in, blocks, table);
 }

@@ -2,12 +2,7 @@
  * The modulus is x^n + g with g = x^7 + x^2 + x + 1 (n = 128) or x^10 + x^5 + x^2 + 1 (n = 256). */
 #pragma once
 
-#ifdef CPB_LEVEL_VPCLMUL
-#define VECTOR_BITS 256
-#else
-#define VECTOR_BITS 128
-#endif
-#include "pclmul/vector.h"
+#include "lanes.h"
 
 enum { ELEMENT_BYTES = CPB_BITS / 8, LIMBS = CPB_BITS / 128, TOP = LIMBS - 1 };
 enum { TAP_1 = LIMBS == 1 ? 1 : 2, TAP_2 = LIMBS == 1 ? 2 : 5, TAP_3 = LIMBS == 1 ? 7 : 10 };

@@ -1,6 +1,4 @@
 /* The verify calls of crypto_auth and crypto_onetimeauth, from the calls that make the tag. */
-#pragma once
-
 #include "api.h"
 #include "common.h"
 #include "operations.h"
@@ -15,7 +13,9 @@ int CRYPTO_NAMESPACE(verify)(const u8 *tag, const u8 *in, cpb_length inlen, cons
     return verify_with(CRYPTO_NAMESPACETOP, tag, in, inlen, key);
 }
 
+#ifndef CPB_NO_STATE
 int CRYPTO_NAMESPACE(verify_afternm)(const u8 *tag, const u8 *in, cpb_length inlen,
                                      const u8 *state) {
     return verify_with(CRYPTO_NAMESPACE(afternm), tag, in, inlen, state);
 }
+#endif

@@ -1,0 +1,64 @@
+/* AES's S-box on bit planes, with no table: plane i holds bit i of many bytes. Define `plane` as an
+ * integer or vector type before including this.
+ *
+ * Inversion is done in a tower. In AES's field, z = 0x5d satisfies z^4 = z + 1 and generates
+ * GF(16), and y = 0x1f satisfies y^2 = y + lambda, where lambda = 0xe in the basis 1, z, z^2, z^3.
+ * Then
+ *
+ *     1 / (h y + l) = (h y + h + l) / (lambda h^2 + l^2 + h l).
+ *
+ * Of all such z and y, these give the sparsest changes of basis. */
+#pragma once
+
+#include "common.h"
+
+/* out = the sum of images[i] over the bits i of `in`. The images are constants, so no test stays.
+ */
+INLINE void linear_map(plane *out, int out_bits, const plane *in, int in_bits, const u8 *images) {
+    UNROLLED
+    for (int bit = 0; bit < out_bits; bit++) {
+        plane sum = {0};
+        UNROLLED
+        for (int i = 0; i < in_bits; i++)
+            if (images[i] >> bit & 1) sum ^= in[i];
+        out[bit] = sum;
+    }
+}
+
+INLINE void multiply_in_gf16(plane out[4], const plane a[4], const plane b[4]) {
+    plane product[7] = {0};
+    UNROLLED
+    for (int i = 0; i < 16; i++) product[i / 4 + i % 4] ^= a[i / 4] & b[i % 4];
+    linear_map(out, 4, product, 7, (const u8[]){1, 2, 4, 8, 0x3, 0x6, 0xc});
+}
+
+/* From the algebraic normal form: monomial m is the product of the bits that m has set. */
+INLINE void invert_in_gf16(plane out[4], const plane a[4]) {
+    static const u8 coefficients[15] = {0x0, 0x1, 0x9, 0x6, 0xd, 0x7, 0x3, 0x1,
+                                        0xf, 0xc, 0xa, 0x2, 0x8, 0x4, 0x9};
+    plane monomial[15] = {~(plane){0}};
+    UNROLLED
+    for (int m = 1; m < 15; m++) monomial[m] = monomial[m & (m - 1)] & a[__builtin_ctz(m)];
+    linear_map(out, 4, monomial, 15, coefficients);
+}
+
+INLINE void substitute(plane byte[8]) {
+    static const u8 into_tower[8] = {0x01, 0x39, 0x5e, 0x52, 0x24, 0xb0, 0x2b, 0x9e};
+    static const u8 back_and_affine[8] = {0x1f, 0xad, 0xb4, 0x30, 0x54, 0x45, 0x01, 0xf2};
+    static const u8 squares_in_norm[8] = {0x1, 0x4, 0x3, 0xc, 0xe, 0xd, 0x1, 0x4};
+    plane tower[8], inverse[8], norm[4], cross[4], reciprocal[4];
+    plane *low = tower, *high = tower + 4;
+
+    linear_map(tower, 8, byte, 8, into_tower);
+    linear_map(norm, 4, tower, 8, squares_in_norm);
+    multiply_in_gf16(cross, high, low);
+    UNROLLED
+    for (int i = 0; i < 4; i++) norm[i] ^= cross[i], low[i] ^= high[i];
+    invert_in_gf16(reciprocal, norm);
+    multiply_in_gf16(inverse, low, reciprocal);
+    multiply_in_gf16(inverse + 4, high, reciprocal);
+    linear_map(byte, 8, inverse, 8, back_and_affine);
+    UNROLLED
+    for (int i = 0; i < 8; i++)
+        if (0x63 >> i & 1) byte[i] = ~byte[i];
+}

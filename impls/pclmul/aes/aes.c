@@ -1,0 +1,148 @@
+/* AES with AES-NI, or with VAES on two blocks a vector.
+ *
+ * The modes' counters are secret, so no carry may branch. Write the counter as B + r, with B a
+ * multiple of the n blocks in a batch and r < n. Block i of every batch then takes its high part
+ * from B if r + i < n and else from B + n, and its low bits are r + i mod n. One mask for each
+ * vector, made once a call, does both:  block = (B + n) ^ (((B + n) ^ B ^ (n - 1)) & mask). */
+#ifdef CPB_LEVEL_VAES
+#define VECTOR_BITS 256
+#define AES_ROUND _mm256_aesenc_epi128
+#define AES_LAST_ROUND _mm256_aesenclast_epi128
+#else
+#define VECTOR_BITS 128
+#define AES_ROUND _mm_aesenc_si128
+#define AES_LAST_ROUND _mm_aesenclast_si128
+#endif
+#include "pclmul/vector.h"
+#include "stream_blocks.h"
+
+enum { KEY_BLOCKS = CPB_KEY_BITS / 128, ROUNDS = 6 + 4 * KEY_BLOCKS };
+enum { VECTORS = 8, BATCH_BLOCKS = VECTORS * LANES, BATCH_BYTES = 16 * BATCH_BLOCKS };
+
+struct schedule {
+    __m128i round_key[ROUNDS + 1];
+};
+
+/* With one word in all four columns ShiftRows does nothing, so AESENCLAST is SubWord plus a
+ * constant. That is several times faster than AESKEYGENASSIST. */
+void aes_setup(aes_state *state, const u8 *key) {
+    __m128i *w = STATE_AS(struct schedule, state)->round_key;
+    int constant = 1;
+    for (int i = 0; i < KEY_BLOCKS; i++) w[i] = load_lane(key + 16 * i);
+    UNROLLED
+    for (int i = KEY_BLOCKS; i <= ROUNDS; i++) {
+        int rotates = i % KEY_BLOCKS == 0;
+        __m128i last =
+            _mm_shuffle_epi8(w[i - 1], _mm_set1_epi32(rotates ? 0x0c0f0e0d : 0x0f0e0d0c));
+        __m128i sums = w[i - KEY_BLOCKS] ^ _mm_slli_epi64(w[i - KEY_BLOCKS], 32);
+        sums ^= _mm_shuffle_epi8(sums, _mm_set_epi64x(0x0706050407060504, -1));
+        PIN(sums);
+        w[i] = sums ^ _mm_aesenclast_si128(last, _mm_set1_epi32(rotates ? constant : 0));
+        if (rotates) constant = constant << 1 ^ (constant >> 7) * 0x11b;
+    }
+}
+
+void aes_encrypt_block(u8 out[16], const u8 in[16], const aes_state *state) {
+    const __m128i *keys = STATE_AS(const struct schedule, state)->round_key;
+    __m128i block = load_lane(in) ^ keys[0];
+    UNROLLED
+    for (int round = 1; round < ROUNDS; round++) block = _mm_aesenc_si128(block, keys[round]);
+    store_lane(out, _mm_aesenclast_si128(block, keys[ROUNDS]));
+}
+
+struct counter {
+    u64 high, low; /* B */
+    __m128i block; /* B, big-endian */
+    vec offset;    /* r - n + the lane's number, in every 16 bits */
+};
+
+/* r + i - n in two's complement: its sign fills the mask, and its low byte is the last. */
+INLINE vec mask_of(const struct counter *counter, int vector) {
+    vec offset = MM(add_epi16)(counter->offset, MM(set1_epi16)(vector * LANES));
+    return MM(shuffle_epi8)(offset,
+                            every_lane(_mm_set_epi64x(0x0001010101010101, 0x0101010101010101)));
+}
+
+/* Encrypts the first `vectors` of the next batch, all but the last round. */
+INLINE void start_batch(vec x[VECTORS], int vectors, struct counter *counter, const vec *masks,
+                        const __m128i *keys) {
+    counter->low += BATCH_BLOCKS;
+    counter->high += counter->low == 0;
+    __m128i next = reversed(_mm_set_epi64x(counter->high, counter->low));
+    __m128i low_bits = _mm_set_epi64x((u64)(BATCH_BLOCKS - 1) << 56, 0);
+    vec whitened = every_lane(next ^ keys[0]),
+        change = every_lane(next ^ counter->block ^ low_bits);
+    counter->block = next;
+    UNROLLED
+    for (int i = 0; i < vectors; i++)
+        x[i] = whitened ^ (change & (masks ? masks[i] : mask_of(counter, i)));
+    UNROLLED
+    for (int round = 1; round < ROUNDS; round++) {
+        vec key = every_lane(keys[round]);
+        UNROLLED
+        for (int i = 0; i < vectors; i++) {
+            x[i] = AES_ROUND(x[i], key);
+            PIN(x[i]);
+        }
+    }
+}
+
+INLINE void finish_vector(u8 *out, const u8 *in, size_t at, vec x, const __m128i *keys) {
+    vec key = every_lane(keys[ROUNDS]);
+    if (in) key ^= load_vector(in + at);
+    store_vector(out + at, AES_LAST_ROUND(x, key));
+}
+
+INLINE void xor_batches(u8 *out, const u8 *in, size_t length, struct counter *counter,
+                        const __m128i *keys) {
+    vec masks[VECTORS], x[VECTORS];
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++) masks[i] = mask_of(counter, i);
+    for (size_t at = 0; at < length; at += BATCH_BYTES) {
+        const vec *stored = masks;
+        __asm__("" : "+r"(stored), "+r"(keys) : : "memory"); /* operands from memory, not spills */
+        start_batch(x, VECTORS, counter, stored, keys);
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) finish_vector(out, in, at + i * VECTOR_BYTES, x[i], keys);
+    }
+}
+
+INLINE void xor_tail(u8 *out, const u8 *in, size_t length, int vectors, struct counter *counter,
+                     const __m128i *keys) {
+    vec x[VECTORS];
+    start_batch(x, vectors, counter, NULL, keys);
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        size_t at = i * VECTOR_BYTES;
+        if (length - at < VECTOR_BYTES) {
+            vec last = AES_LAST_ROUND(x[i], every_lane(keys[ROUNDS]));
+            return apply_keystream(out + at, advanced(in, at), (const u8 *)&last, length - at);
+        }
+        finish_vector(out, in, at, x[i], keys);
+    }
+}
+
+void aes_ctr_xor(u8 *out, const u8 *in, size_t length, const u8 first[16], const aes_state *state) {
+    const __m128i *keys = STATE_AS(const struct schedule, state)->round_key;
+    u64 low = load64_be(first + 8);
+    struct counter counter = {.high = load64_be(first), .low = low & -(u64)BATCH_BLOCKS};
+    counter.block = reversed(_mm_set_epi64x(counter.high, counter.low));
+    counter.offset = MM(set1_epi16)(low % BATCH_BLOCKS - BATCH_BLOCKS);
+    if (LANES == 2)
+        counter.offset = MM(sub_epi16)(counter.offset, ~only_first_lane(_mm_set1_epi8(-1)));
+
+    size_t whole = length / BATCH_BYTES * BATCH_BYTES;
+    if (whole && in) xor_batches(out, in, whole, &counter, keys);
+    if (whole && !in) xor_batches(out, NULL, whole, &counter, keys);
+    out += whole, in = advanced(in, whole), length -= whole;
+    if (length > 6 * VECTOR_BYTES)
+        xor_tail(out, in, length, 8, &counter, keys);
+    else if (length > 4 * VECTOR_BYTES)
+        xor_tail(out, in, length, 6, &counter, keys);
+    else if (length > 2 * VECTOR_BYTES)
+        xor_tail(out, in, length, 4, &counter, keys);
+    else if (length > VECTOR_BYTES)
+        xor_tail(out, in, length, 2, &counter, keys);
+    else if (length)
+        xor_tail(out, in, length, 1, &counter, keys);
+}

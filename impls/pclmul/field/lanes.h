@@ -1,0 +1,42 @@
+/* Moving 128-bit lanes and their 64-bit words, for carry-less multiplication. */
+#pragma once
+
+#ifdef CPB_LEVEL_VPCLMUL
+#define VECTOR_BITS 256
+#else
+#define VECTOR_BITS 128
+#endif
+#include "pclmul/vector.h"
+
+/* Lane i comes from, or goes to, `stride` * i bytes on. */
+INLINE vec load_strided(const u8 *in, size_t stride) {
+    if (LANES == 1 || stride == 16) return load_vector(in);
+#if VECTOR_BITS == 256
+    if (stride) return _mm256_loadu2_m128i((const __m128i *)(in + stride), (const __m128i *)in);
+#endif
+    return every_lane(load_lane(in));
+}
+
+INLINE void store_strided(u8 *out, size_t stride, vec a) {
+    if (LANES == 1 || stride == 16) return store_vector(out, a);
+    store_lane(out, first_lane(a));
+    if (stride) store_lane(out + stride, last_lane(a));
+}
+
+/* Each lane's low word in both of its words, by a load unit alone. Compilers would shuffle. */
+INLINE vec load_low_words_twice(const u8 *in) {
+    vec words;
+#ifdef __AVX__
+    __asm__("vmovddup %1, %0" : "=v"(words) : "m"(*(const u8(*)[VECTOR_BYTES])in));
+#else
+    __asm__("movddup %1, %0" : "=x"(words) : "m"(*(const u8(*)[VECTOR_BYTES])in));
+#endif
+    return words;
+}
+
+/* A lane as two 64-bit words: the low one moved up, the high one moved down, or both. */
+INLINE vec word_up(vec a) { return MM_WHOLE(slli)(a, 8); }
+INLINE vec word_down(vec a) { return MM_WHOLE(srli)(a, 8); }
+INLINE vec swap_words(vec a) { return MM(shuffle_epi32)(a, 0x4e); }
+/* word_down(low) + word_up(high) */
+INLINE vec middle_words(vec low, vec high) { return MM(alignr_epi8)(high, low, 8); }

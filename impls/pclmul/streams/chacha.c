@@ -1,0 +1,80 @@
+/* ChaCha with CPB_ROUNDS rounds, and HChaCha. */
+#include "words.h"
+
+enum { COUNTER_ROW = 3 };
+
+/* `count` quarter rounds, step by step together. */
+INLINE void quarter_rounds(vec32 *a[], vec32 *b[], vec32 *c[], vec32 *d[], int count) {
+    static const int places[] = {16, 12, 8, 7};
+    UNROLLED
+    for (int step = 0; step < 4; step++) {
+        vec32 **sum = step % 2 ? c : a, **addend = step % 2 ? d : b, **turned = step % 2 ? b : d;
+        UNROLLED
+        for (int i = 0; i < count; i++) {
+            *sum[i] += *addend[i];
+            *turned[i] = rotate(*turned[i] ^ *sum[i], places[step]);
+        }
+    }
+}
+
+/* Sixteen registers cannot hold the state and a temporary. The quarter rounds go in pairs, and the
+ * two words of row 2 that a pair does not use wait in memory: they change twice a double round. */
+INLINE void permute_words(vec32 x[16]) {
+    enum { PARKS = VECTOR_BITS < 512 };
+    volatile vec32 parked[4];
+    if (PARKS) parked[2] = x[10], parked[3] = x[11];
+    NOT_UNROLLED
+    for (int round = 0; round < CPB_ROUNDS; round += 2) {
+        UNROLLED
+        for (int pair = 0; pair < 4; pair++) {
+            vec32 *w[4][2];
+            int diagonal = pair / 2, first = pair % 2 * 2;
+            UNROLLED
+            for (int i = 0; i < 8; i++)
+                w[i / 2][i % 2] = &x[i / 2 * 4 + (first + i % 2 + i / 2 * diagonal) % 4];
+            if (PARKS && first) {
+                int needed = diagonal ? 0 : 2, idle = 2 - needed;
+                parked[idle] = x[8 + idle], parked[idle + 1] = x[9 + idle];
+                x[8 + needed] = parked[needed], x[9 + needed] = parked[needed + 1];
+            }
+            quarter_rounds(w[0], w[1], w[2], w[3], 2);
+        }
+    }
+    if (PARKS) x[10] = parked[2], x[11] = parked[3];
+}
+
+/* Row 1 is finished last, so it stays still and the other rows turn round it. */
+INLINE void permute_rows(vec32 x[][4], int sets) {
+    vec32 *w[4][3];
+    UNROLLED
+    for (int i = 0; i < 4 * sets; i++) w[i % 4][i / 4] = &x[i / 4][i % 4];
+    NOT_UNROLLED
+    for (int round = 0; round < CPB_ROUNDS; round += 2) {
+        quarter_rounds(w[0], w[1], w[2], w[3], sets);
+        UNROLLED
+        for (int i = 0; i < sets; i++)
+            x[i][0] = TURN_WORDS(x[i][0], 3), x[i][3] = TURN_WORDS(x[i][3], 2),
+            x[i][2] = TURN_WORDS(x[i][2], 1);
+        quarter_rounds(w[0], w[1], w[2], w[3], sets);
+        UNROLLED
+        for (int i = 0; i < sets; i++)
+            x[i][0] = TURN_WORDS(x[i][0], 1), x[i][3] = TURN_WORDS(x[i][3], 2),
+            x[i][2] = TURN_WORDS(x[i][2], 3);
+    }
+}
+
+#include "driver.h"
+
+void chacha_xor(u8 *out, const u8 *in, size_t length, const u8 key[32], u64 counter, u64 nonce) {
+    __m128i rows[4] = {sigma(), load_lane(key), load_lane(key + 16),
+                       _mm_set_epi64x(nonce, counter)};
+    xor_stream(out, in, length, rows);
+}
+
+void hchacha(u8 out[32], const u8 key[32], const u8 nonce[16]) {
+    vec32 x[1][4] = {{(vec32)every_lane(sigma()), (vec32)every_lane(load_lane(key)),
+                      (vec32)every_lane(load_lane(key + 16)), (vec32)every_lane(load_lane(nonce))}};
+    permute_rows(x, 1);
+    store_lane(out, first_lane((vec)x[0][0]));
+    store_lane(out + 16, first_lane((vec)x[0][3]));
+}

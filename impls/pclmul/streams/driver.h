@@ -1,0 +1,117 @@
+/* The stream of a cipher with a 4 by 4 state, in two shapes.
+ *
+ * Long messages: vector i holds word i of 4 LANES blocks, and the rounds need no shuffle.
+ * Short messages and tails: a vector holds one row of LANES blocks. One such set is bound by
+ * latency, so two or three cost little more.
+ *
+ * The cipher's file defines COUNTER_ROW, whose first two words are the block counter, and
+ * permute_words and permute_rows. */
+#pragma once
+
+#include "words.h"
+
+enum { SET_BYTES = 64 * LANES, WIDE_BYTES = 4 * SET_BYTES, MOST_SETS = 3 };
+
+INLINE void emit(u8 *out, const u8 *in, size_t at, vec keystream) {
+    if (in) keystream ^= load_vector(in + at);
+    store_vector(out + at, keystream);
+}
+
+/* Word i of lane l counts block LANES i + l, so that a transposed vector holds neighbours. */
+INLINE vec32 block_numbers(void) {
+    vec32 numbers = {0};
+    UNROLLED
+    for (int i = 0; i < 4 * LANES; i++) numbers[i] = LANES * (i % 4) + i / 4;
+    return numbers;
+}
+
+NOT_INLINE void xor_wide(u8 *out, const u8 *in, size_t turns, const u32 words[16]) {
+    u64 counter = words[4 * COUNTER_ROW] | (u64)words[4 * COUNTER_ROW + 1] << 32;
+    vec32 start[16];
+    UNROLLED
+    for (int i = 0; i < 16; i++) start[i] = (vec32){0} + words[i];
+    for (; turns; turns--, counter += 4 * LANES, out += WIDE_BYTES, in = advanced(in, WIDE_BYTES)) {
+        vec32 x[16], low = block_numbers() + (u32)counter;
+        start[4 * COUNTER_ROW] = low;
+        start[4 * COUNTER_ROW + 1] = (u32)(counter >> 32) - (vec32)(low < block_numbers());
+        const vec32 *input = start;
+        __asm__(""
+                : "+r"(input)
+                :
+                : "memory"); /* the input stays in memory, out of the rounds' way */
+        UNROLLED
+        for (int i = 0; i < 16; i++) x[i] = input[i];
+        permute_words(x);
+        __asm__("" : "+r"(input) : : "memory");
+        UNROLLED
+        for (int row = 0; row < 4; row++) {
+            UNROLLED
+            for (int i = 4 * row; i < 4 * row + 4; i++) x[i] += input[i];
+            transpose_words(x + 4 * row);
+        }
+        UNROLLED
+        for (int set = 0; set < 4; set++) {
+            vec blocks[4];
+            rows_to_blocks(blocks, x[set], x[4 + set], x[8 + set], x[12 + set]);
+            UNROLLED
+            for (int i = 0; i < 4; i++)
+                emit(out, in, set * SET_BYTES + i * VECTOR_BYTES, blocks[i]);
+        }
+    }
+}
+
+INLINE void xor_sets(u8 *out, const u8 *in, size_t length, const __m128i rows[4], int sets) {
+    vec32 input[MOST_SETS][4], x[MOST_SETS][4];
+    UNROLLED
+    for (int set = 0; set < sets; set++) {
+        vec64 numbers = {0};
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane++) numbers[2 * lane] = LANES * set + lane;
+        UNROLLED
+        for (int row = 0; row < 4; row++) {
+            vec64 spread = (vec64)every_lane(rows[row]);
+            x[set][row] = input[set][row] = (vec32)(row == COUNTER_ROW ? spread + numbers : spread);
+        }
+    }
+    permute_rows(x, sets);
+    size_t at = 0;
+    UNROLLED
+    for (int set = 0; set < sets; set++) {
+        vec blocks[4];
+        vec32 *y = x[set], *z = input[set];
+        rows_to_blocks(blocks, y[0] + z[0], y[1] + z[1], y[2] + z[2], y[3] + z[3]);
+        UNROLLED
+        for (int i = 0; i < 4; i++, at += VECTOR_BYTES) {
+            if (set == sets - 1 && length - at < VECTOR_BYTES) {
+                vec last = blocks[i];
+                return apply_keystream(out + at, advanced(in, at), (const u8 *)&last, length - at);
+            }
+            emit(out, in, at, blocks[i]);
+        }
+    }
+}
+
+INLINE void xor_stream(u8 *out, const u8 *in, size_t length, __m128i rows[4]) {
+    if (length > MOST_SETS * SET_BYTES) {
+        __m128i words[4] = {rows[0], rows[1], rows[2], rows[3]};
+        size_t done = length / WIDE_BYTES * WIDE_BYTES;
+        if (done) xor_wide(out, in, length / WIDE_BYTES, (const u32 *)words);
+        out += done, in = advanced(in, done), length -= done;
+        words[COUNTER_ROW] = rows[COUNTER_ROW] =
+            _mm_add_epi64(rows[COUNTER_ROW], _mm_set_epi64x(0, done / 64));
+        if (length > MOST_SETS * SET_BYTES) {
+            ALIGNED u8 keystream[WIDE_BYTES];
+            xor_wide(keystream, NULL, 1, (const u32 *)words);
+            size_t at = 0;
+            for (; at + VECTOR_BYTES <= length; at += VECTOR_BYTES)
+                emit(out, in, at, load_vector(keystream + at));
+            return apply_keystream(out + at, advanced(in, at), keystream + at, length - at);
+        }
+    }
+    if (length > 2 * SET_BYTES)
+        xor_sets(out, in, length, rows, 3);
+    else if (length > SET_BYTES)
+        xor_sets(out, in, length, rows, 2);
+    else if (length)
+        xor_sets(out, in, length, rows, 1);
+}

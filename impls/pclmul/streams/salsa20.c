@@ -1,0 +1,76 @@
+#include "words.h"
+
+enum { COUNTER_ROW = 2, ROUNDS = 20 };
+
+INLINE void step(vec32 *target, vec32 a, vec32 b, int places) { *target ^= rotate(a + b, places); }
+
+/* Step s of a quarter round changes word s + 1, from the two words before it. */
+static const int PLACES[] = {7, 9, 13, 18};
+
+/* Quarter round q starts on the diagonal, and runs down its column or along its row. */
+INLINE int word_of(int q, int position, int along_rows) {
+    int moved = (q + position) % 4;
+    return along_rows ? 4 * q + moved : 4 * moved + q;
+}
+
+INLINE void permute_words(vec32 x[16]) {
+    NOT_UNROLLED
+    for (int round = 0; round < ROUNDS; round += 2) {
+        UNROLLED
+        for (int i = 0; i < 32; i++) {
+            int rows = i / 16, q = i / 8 % 2 * 2 + i % 2, s = i / 2 % 4;
+            step(&x[word_of(q, s + 1, rows)], x[word_of(q, s, rows)], x[word_of(q, s + 3, rows)],
+                 PLACES[s]);
+        }
+    }
+}
+
+/* Word i of x[k] becomes word i of x[k + turn i]: rows to diagonals for turn 1, and back for 3. */
+INLINE void skew(vec32 x[4], int turn) {
+    vec32 odd = (vec32)every_lane(_mm_set_epi32(-1, 0, -1, 0)),
+          high = (vec32)every_lane(_mm_set_epi32(-1, -1, 0, 0));
+    vec32 y[4];
+    UNROLLED
+    for (int k = 0; k < 4; k++) y[k] = x[k] ^ ((x[k] ^ x[(k + turn) % 4]) & odd);
+    UNROLLED
+    for (int k = 0; k < 2; k++) {
+        vec32 swapped = (y[k] ^ y[k + 2]) & high;
+        x[k] = y[k] ^ swapped, x[k + 2] = y[k + 2] ^ swapped;
+    }
+}
+
+/* On diagonals each word of a vector runs its own quarter round, and three turns transpose. */
+INLINE void permute_rows(vec32 x[][4], int sets) {
+    UNROLLED
+    for (int i = 0; i < sets; i++) skew(x[i], 1);
+    NOT_UNROLLED
+    for (int round = 0; round < ROUNDS; round += 2) {
+        UNROLLED
+        for (int s = 0; s < 8; s++) {
+            UNROLLED
+            for (int i = 0; i < sets; i++) {
+                vec32 *y = x[i];
+                step(&y[(s + 1) % 4], y[s % 4], y[(s + 3) % 4], PLACES[s % 4]);
+                if (s % 4 < 3) continue;
+                vec32 second = TURN_WORDS(y[3], 1);
+                y[3] = TURN_WORDS(y[1], 3), y[2] = TURN_WORDS(y[2], 2), y[1] = second;
+            }
+        }
+    }
+    UNROLLED
+    for (int i = 0; i < sets; i++) skew(x[i], 3);
+}
+
+#include "driver.h"
+
+void salsa20_xor(u8 *out, const u8 *in, size_t length, const u8 key[32], u64 counter, u64 nonce) {
+    __m128i low = load_lane(key), high = load_lane(key + 16),
+            position = _mm_set_epi64x(nonce, counter);
+    __m128i key_ends = _mm_blend_epi16(_mm_srli_si128(low, 12), _mm_slli_si128(high, 12), 0xc0);
+    /* The rows but for the diagonal, which holds the constants. */
+    __m128i rows[4] = {_mm_blend_epi16(_mm_slli_si128(low, 4), sigma(), 0x03),
+                       _mm_blend_epi16(_mm_blend_epi16(key_ends, position, 0xf0), sigma(), 0x0c),
+                       _mm_blend_epi16(_mm_blend_epi16(key_ends, position, 0x0f), sigma(), 0x30),
+                       _mm_blend_epi16(_mm_srli_si128(high, 4), sigma(), 0xc0)};
+    xor_stream(out, in, length, rows);
+}
