@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
-from operator import mul, sub, truediv
+from operator import add, mul, sub, truediv
 from typing import TypeVar
 
 from cpb.estimates import Estimate, median_estimate
@@ -58,6 +58,9 @@ class Quantity:
 
     def __mul__(self, other: "Quantity | float") -> "Quantity":
         return self._combine(other, mul)
+
+    def __add__(self, other: "Quantity | float") -> "Quantity":
+        return self._combine(other, add)
 
     def __sub__(self, other: "Quantity | float") -> "Quantity":
         return self._combine(other, sub)

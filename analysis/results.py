@@ -13,6 +13,12 @@ from cpb.runs import Run, default_runs, read_run
 # A JSON list of paths, by which `cpb report` tells a notebook what to read.
 RUNS_VARIABLE = "CPB_RUNS"
 DEFAULT_CFLAGS = "-O3"
+# Patterns for an implementation's name: cpb's own code, and the peers'.
+OURS, PEERS = "ours", "peers/*"
+
+
+def _is_ours(impl: str) -> bool:
+    return impl == "ref" or impl.startswith(("pclmul/", "modes/"))
 
 
 def by_machine(runs: Iterable[Run]) -> list[list[Run]]:
@@ -61,11 +67,12 @@ class Results:
         rows = [
             row
             for row in self._index.get((primitive, size), [])
-            if (row.mode, row.cflags, row.features) == (mode, cflags, features)
+            if (row.mode, row.cflags, row.features.partition(" ")[0]) == (mode, cflags, features)
             and (row.call == call if call else row.call not in ("verify", "stream", "decrypt"))
-            and fnmatchcase(row.impl, impl or "*")
+            and (_is_ours(row.impl) if impl == OURS else fnmatchcase(row.impl, impl or "*"))
         ]
-        return [row for row in rows if row.keying == "keyed"] or rows
+        keyed = {row.impl for row in rows if row.keying == "keyed"}
+        return [row for row in rows if row.keying == "keyed" or row.impl not in keyed]
 
     def fastest(self, pattern: str, size: int, **how: str) -> Row:
         rows = self.find(pattern, size, **how)
@@ -79,5 +86,9 @@ class Results:
     def per_byte(self, pattern: str, size: int, **how: str) -> Quantity:
         return self.cycles(pattern, size, **how) / size
 
-    def sizes(self, primitive: str) -> list[int]:
-        return sorted(size for name, size in self._index if name == primitive and size)
+    def slope(self, pattern: str, sizes: Sequence[int], **how: str) -> Quantity:
+        """Cycles for each further byte of the implementation that is fastest on the longer size."""
+        shorter, longer = sizes
+        label = self.fastest(pattern, longer, **how).label
+        extra = self.cycles(label, longer, **how) - self.cycles(label, shorter, **how)
+        return extra / (longer - shorter)

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cpb.building.libraries import Build, best_of, toolchains, why_unavailable
 from cpb.catalogue.patterns import Catalogue
-from cpb.checking.verdicts import check_builds
-from cpb.errors import ImplementationError
+from cpb.checking.verdicts import checked_binary
 from cpb.loaded import BY_OPERATION
 from cpb.measuring.cells import Choices
 from cpb.measuring.experiment import Options, carry_out
@@ -41,11 +40,8 @@ def load(primitive: str, impl: str | None = None, *, impl_dirs: Folders = ()) ->
     catalogue = Catalogue(_listed(impl_dirs))
     pattern = primitive if impl is None else f"{primitive}:{impl}"
     build = Build(best_of(pattern, catalogue.matching(pattern)))
-    verdict = check_builds(catalogue, [build])[build]
-    if not verdict.passed:
-        raise ImplementationError(f"{build.implementation.label} {verdict.reason}")
     calls = BY_OPERATION[build.implementation.primitive.operation.name]
-    return calls(build.implementation, verdict.passed.binary.path)
+    return calls(build.implementation, checked_binary(catalogue, build).path)
 
 
 def _frame(run: Run) -> "pd.DataFrame":

@@ -5,19 +5,23 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-import cpb
-from cpb.building.libraries import why_unavailable
+from cpb.building.libraries import Build, Toolchain, build_library, why_unavailable
 from cpb.catalogue.patterns import Catalogue
+from cpb.loaded import BY_OPERATION
 from cpb.machine import this_machine
 
 ROOT = Path(__file__).resolve().parent.parent
 NATIVE = ROOT / "tests" / "native"
 COMMAND = [sys.executable, "-m", "cpb"]
 STRICT = "-Wall -Wextra -Werror"
+OPTIMISED = Toolchain(cflags=f"-O3 {STRICT}")
+WIDE_INSTRUCTIONS = {"vpclmulqdq", "vaes"}
 _VECTORS = os.environ.get("CPB_VECTORS") and Path(os.environ["CPB_VECTORS"]).absolute()
 
 needs_x86 = pytest.mark.skipif("avx2" not in this_machine().features, reason="needs x86 with AVX2")
@@ -48,11 +52,28 @@ def vectors(name):
     return json.loads(vector_file(name).read_text())
 
 
+def with_narrow_instructions(implementation):
+    def narrowed(unit):
+        flags = [flag for flag in unit.flags if flag[2:] not in WIDE_INSTRUCTIONS]
+        stand_ins = ["-include", str(NATIVE / "narrow_instructions.h")]
+        return unit if len(flags) == len(unit.flags) else replace(unit, flags=(*flags, *stand_ins))
+
+    units = tuple(map(narrowed, implementation.units))
+    return replace(implementation, needs=implementation.needs - WIDE_INSTRUCTIONS, units=units)
+
+
+@cache
 def backends(primitive):
-    """Every default implementation that runs here, loaded."""
-    chosen = [each for each in Catalogue().matching(primitive) if not why_unavailable(each)]
-    assert chosen
-    return [cpb.load(primitive, each.name) for each in chosen]
+    """Every default implementation that runs here, and the 256-bit kernels even if they do not.
+    They are loaded unchecked, so that these tests do not lean on the checker."""
+    chosen = [
+        with_narrow_instructions(each) if why_unavailable(each) and "pclmul/" in each.name else each
+        for each in Catalogue().matching(primitive)
+    ]
+    calls = BY_OPERATION[chosen[0].primitive.operation.name]
+    usable = [each for each in chosen if not why_unavailable(each)]
+    assert usable
+    return [calls(each, build_library(Build(each, OPTIMISED)).path) for each in usable]
 
 
 def run(*arguments, status=0, **options):

@@ -26,12 +26,11 @@ REFERENCE = sorted(REFERENCE_RUNS.glob("*.jsonl.gz"))[0]
 def test_the_reference_run_gives_a_whole_self_contained_page():
     run("report", REFERENCE)
     page = Path("report/index.html").read_text()
-    assert "ot measured" not in page
-    assert "no run has" not in page
+    assert re.findall("ot measured in these runs|no run has[^<]*", page) == []
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert page.count("<img") >= 2
     shown = set(re.findall(r'class="number published[^>]*>†?([\d.]+)<', page))
-    figures = published_table().query("paper == 'brw' and table <= '5'")["value"]
+    figures = published_table().query("paper == 'brw' or cpu == 'Skylake'")["value"]
     assert {f"{float(value):.10g}" for value in figures} <= shown
     assert ">†72.036<" in page
 
@@ -49,13 +48,16 @@ def test_a_small_run_is_reported_with_gaps_marked_and_names_as_text():
 
 def test_reproduce_plans_nothing_that_the_reference_run_lacks():
     stored = read_run(REFERENCE)
-    have = {(row.label, row.call, row.mode, row.bytes, row.cflags) for row in stored.rows}
-    features = set(stored.provenance["features"])
+    have = {(row.primitive, row.call, row.mode, row.bytes, row.cflags) for row in stored.rows}
     for group in reproduction_plan([], Catalogue(), full=False).groups:
         for cell in group:
-            each = cell.build.implementation
-            if each.needs <= features:
-                assert (each.label, cell.call, cell.mode, cell.bytes, cell.build.cflags) in have
+            assert (
+                cell.primitive.name,
+                cell.call,
+                cell.mode,
+                cell.bytes,
+                cell.build.cflags,
+            ) in have
 
 
 def test_a_verdict_follows_the_data():

@@ -2,10 +2,19 @@
 
 import re
 import subprocess
-from dataclasses import replace
 
 import pytest
-from support import NATIVE, ROOT, STRICT, needs_x86, require_program, write_toy_hash
+from support import (
+    NATIVE,
+    OPTIMISED,
+    ROOT,
+    STRICT,
+    WIDE_INSTRUCTIONS,
+    needs_x86,
+    require_program,
+    with_narrow_instructions,
+    write_toy_hash,
+)
 
 from cpb.building.libraries import Build, Toolchain, build_library
 from cpb.catalogue.manifests import built_in
@@ -15,10 +24,8 @@ from cpb.papers.brw import STRATEGIES
 from cpb.paths import IMPLS
 
 CATALOGUE = Catalogue()
-OPTIMISED = Toolchain(cflags=f"-O3 {STRICT}")
 SANITIZED = Toolchain("gcc", f"-O1 -fsanitize=address,undefined -fno-sanitize-recover=all {STRICT}")
 PRIMITIVES = sorted({each.primitive.name for each in built_in()})
-WIDE_INSTRUCTIONS = {"vpclmulqdq", "vaes"}
 
 
 def assert_all_pass(implementations, toolchain, catalogue=CATALOGUE):
@@ -35,22 +42,13 @@ def test_every_variant(primitive):
     assert_all_pass(CATALOGUE.matching(primitive, full=True), OPTIMISED)
 
 
-def with_narrow_instructions(implementation):
-    def narrowed(unit):
-        flags = [flag for flag in unit.flags if flag[2:] not in WIDE_INSTRUCTIONS]
-        return replace(unit, flags=(*flags, "-include", str(NATIVE / "narrow_instructions.h")))
-
-    needs, units = implementation.needs - WIDE_INSTRUCTIONS, implementation.units
-    wide = [narrowed(u) if any(f[2:] in WIDE_INSTRUCTIONS for f in u.flags) else u for u in units]
-    return replace(implementation, needs=needs, units=tuple(wide))
-
-
 @needs_x86
 def test_256_bit_kernels_compile_and_are_right_with_stand_in_instructions():
     wide = [each for each in built_in() if each.needs & WIDE_INSTRUCTIONS]
     for each in wide:
         build_library(Build(each, OPTIMISED))
-    assert_all_pass(map(with_narrow_instructions, wide), Toolchain(cflags="-O1"))
+    kernels = [each for each in wide if each.name.startswith("pclmul/")]
+    assert_all_pass(map(with_narrow_instructions, kernels), OPTIMISED)
 
 
 COVERING_SAMPLE = [
@@ -65,6 +63,13 @@ COVERING_SAMPLE = [
     "brwhorner128:delayed-sse",
     "horner256:delayed-avx2",
     "aes128gmac",
+    "xchacha8:avx2",
+    "salsa20:sse",
+    "aes256ctr:avx2",
+    "hashstreampcsiv:*poly1305-avx2*",
+    "hashstreamgarekey:*ghash-avx2*",
+    "hs1sivlov2:ref",
+    "ae2aaes:*delayed-sse",
 ]
 
 

@@ -51,6 +51,13 @@ def _over_ghash(figures: Figures) -> Quantity:
     return _best(_long_hash(figures)) / ghash
 
 
+def _over_hash(figures: Figures, scheme: str) -> Quantity:
+    return geometric_mean(
+        figures.scheme(scheme, "aes", strategy, 5, 30000) / figures.hash(strategy, 5, 30000)
+        for strategy in STRATEGIES
+    )
+
+
 def _unoptimised_over_printed(figures: Figures) -> Quantity:
     return geometric_mean(
         figures.runs.unoptimised_product(strategy, batch) / Printed().product(strategy, batch)
@@ -157,6 +164,20 @@ CLAIMS: list[Claim[Figures]] = [
         "the best of Table 5 over the fastest peer's GMAC, at 30000 bytes",
         Range(high=1.1),
         _over_ghash,
+    ),
+    Claim(
+        "On long messages SC-MACa costs what its hash costs.",
+        "Table 6",
+        "SC-MACa over the hash, at level 5 and 30000 bytes",
+        Range(high=1.05),
+        lambda f: _over_hash(f, "scmaca"),
+    ),
+    Claim(
+        "Encryption more than doubles the cost.",
+        "Table 7",
+        "AE-2a over the hash, at level 5 and 30000 bytes",
+        Range(low=2),
+        lambda f: _over_hash(f, "ae2a"),
     ),
     Claim(
         "One byte is hashed in under 5 cycles.",

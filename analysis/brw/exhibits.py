@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from cpb.analysis.brw.figures import Measured, Printed
+from cpb.analysis.brw.figures import SCHEME_TABLES, Measured, Printed
 from cpb.analysis.display import Html
 from cpb.analysis.plots import curves, heat_maps
 from cpb.analysis.quantities import Quantity
@@ -14,6 +14,7 @@ _STRATEGIES = {strategy: strategy for strategy in thesis.STRATEGIES}
 _LEVELS = {f"{s} + {level}": (s, level) for s in thesis.STRATEGIES for level in thesis.LEVELS}
 _SIZES = {f"{size} B": size for size in thesis.TABLE_SIZES}
 _FEATURE_LEVELS = ("sse", "avx2", "avx512", "vpclmul")
+_SCHEME_NAMES = {"scmaca": "SC-MACa", "ae2a": "AE-2a"}
 _PRINTED = Printed()
 
 ByBatch = Callable[[str, int], Quantity]
@@ -64,6 +65,28 @@ def whole_hash(ours: Measured, bits: int) -> Html:
         lambda row, size: ours.hash(*row, size, bits),
         lambda row, size: _PRINTED.hash(*row, size, bits),
     )
+
+
+def scheme(ours: Measured, name: str, cipher: str) -> Html:
+    table = f"Table {SCHEME_TABLES[name]}"
+    title = table if cipher == "aes" else f"{table} with Salsa20, not in the thesis"
+    return paper_table(
+        f"{title}. Cycles per byte of {_SCHEME_NAMES[name]}, by strategy + level",
+        _LEVELS,
+        _SIZES,
+        lambda row, size: ours.scheme(name, cipher, *row, size),
+        lambda row, size: _PRINTED.scheme(name, cipher, *row, size),
+    )
+
+
+def our_schemes(ours: Measured) -> Html:
+    rows = {
+        f"{title} with {'AES' if cipher == 'aes' else 'Salsa20'}": f"{name}{cipher}:modes/*delayed*"
+        for name, title in _SCHEME_NAMES.items()
+        for cipher in thesis.CIPHERS
+    }
+    caption = "The schemes over our best blocks, with the hash key kept. Cycles per byte"
+    return paper_table(caption, rows, _SIZES, ours.results.per_byte)
 
 
 def our_variants(ours: Measured, bits: int) -> Html:

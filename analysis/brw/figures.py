@@ -5,7 +5,16 @@ from abc import ABC, abstractmethod
 from cpb.analysis.published import published
 from cpb.analysis.quantities import MissingError, Quantity
 from cpb.analysis.results import DEFAULT_CFLAGS, Results
-from cpb.papers.brw import PRODUCTS_PER_CALL, UNOPTIMISED, level_variant, table_bytes, variant
+from cpb.papers.brw import (
+    PRODUCTS_PER_CALL,
+    UNOPTIMISED,
+    level_variant,
+    scheme_variant,
+    table_bytes,
+    variant,
+)
+
+SCHEME_TABLES = {"scmaca": 6, "ae2a": 7}
 
 
 class Figures(ABC):
@@ -24,6 +33,10 @@ class Figures(ABC):
     @abstractmethod
     def hash(self, strategy: str, level: int, size: int, bits: int = 128) -> Quantity:
         """Cycles per byte of the two-level hash."""
+
+    @abstractmethod
+    def scheme(self, name: str, cipher: str, strategy: str, level: int, size: int) -> Quantity:
+        """Cycles per byte of SC-MACa or AE-2a."""
 
     @property
     def runs(self) -> "Measured":
@@ -48,6 +61,13 @@ class Printed(Figures):
 
     def hash(self, strategy: str, level: int, size: int, bits: int = 128) -> Quantity:
         return self._figure(5, bits, variant=f"{strategy} level={level}", bytes=size)
+
+    def scheme(self, name: str, cipher: str, strategy: str, level: int, size: int) -> Quantity:
+        if cipher != "aes":
+            raise MissingError("the thesis does not print it")
+        return self._figure(
+            SCHEME_TABLES[name], 128, variant=f"{strategy} level={level}", bytes=size
+        )
 
 
 class Measured(Figures):
@@ -85,3 +105,7 @@ class Measured(Figures):
 
     def hash(self, strategy: str, level: int, size: int, bits: int = 128) -> Quantity:
         return self.results.per_byte(f"brwhorner{bits}:{level_variant(strategy, level)}", size)
+
+    def scheme(self, name: str, cipher: str, strategy: str, level: int, size: int) -> Quantity:
+        pattern = f"{name}{cipher}:{scheme_variant(cipher, strategy, level)}"
+        return self.results.per_byte(pattern, size)

@@ -41,6 +41,7 @@ def _primitive(name: str, table: Table) -> Primitive:
         lengths=Lengths(**table.get("lengths", {})),
         second_lengths=Lengths(**table.get("second_lengths", {})),
         checksums={kind: table[kind] for kind in CHECKSUMS if kind in table},
+        header=table.get("header"),
         **chosen,
     )
 

@@ -45,6 +45,7 @@ class Primitive:
     checksums: Mapping[str, str] = field(default_factory=dict)
     sweep: int = 2200  # every length up to this is checked
     sizes: tuple[int, ...] = (64, 256, 1024, 4096, 16384)  # measured unless the user chooses
+    header: str | None = None  # under impls/: a C interface of its own, which its libraries export
 
 
 @dataclass(frozen=True)

@@ -123,3 +123,10 @@ def check_builds(
         return _judge(sound[build], primitive, jury)
 
     return {build: verdict(build) for build in skipped}
+
+
+def checked_binary(catalogue: Catalogue, build: Build) -> Binary:
+    verdict = check_builds(catalogue, [build])[build]
+    if not verdict.passed:
+        raise ImplementationError(f"{build.implementation.label} {verdict.reason}")
+    return verdict.passed.binary

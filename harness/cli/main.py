@@ -13,6 +13,7 @@ from cpb.cli.bench import bench
 from cpb.cli.check import check
 from cpb.cli.compare import compare
 from cpb.cli.doctor import doctor
+from cpb.cli.library import library
 from cpb.cli.listing import list_implementations
 from cpb.cli.reporting import report, reproduce
 from cpb.cli.terminal import note
@@ -28,7 +29,7 @@ app = typer.Typer(
 )
 app.command()(doctor)
 app.command("list")(list_implementations)
-for command in (check, bench, compare, reproduce, report):
+for command in (check, bench, compare, reproduce, report, library):
     app.command()(command)
 
 

@@ -1,5 +1,8 @@
 """Ghosh's thesis on the two-level BRW hash: its tables, and what it left open."""
 
+from itertools import product
+
+from cpb.building.limits import NATIVE
 from cpb.papers.planner import Planner
 
 STRATEGIES = ("schoolbook-mult", "schoolbook-shift", "karatsuba-mult", "karatsuba-shift")
@@ -9,6 +12,8 @@ TABLE_SIZES = (1, 10, 100, 1000, 10000, 30000)
 CURVE_SIZES = (16, 64, 256, 1024, 4096, 16384, 65536)
 PRODUCTS_PER_CALL, SUPERBLOCK_BLOCKS, HORNER_SUPERBLOCKS = 240, 31, 50
 UNOPTIMISED = "-O0"
+CIPHERS = ("aes", "salsa20")
+SCHEME_CALLS = {"scmaca": "auth", "ae2a": "encrypt"}
 THESIS_FAVOURITE = "pclmul/karatsuba-shift-b3d4"
 
 
@@ -18,6 +23,10 @@ def variant(strategy: str, batch: int) -> str:
 
 def level_variant(strategy: str, level: int) -> str:
     return f"pclmul/{strategy}-{LEVELS[level]}"
+
+
+def scheme_variant(cipher: str, strategy: str, level: int) -> str:
+    return f"modes/{cipher}-avx2+brwhorner-{strategy}-{LEVELS[level]}"
 
 
 def table_bytes(family: str, bits: int) -> int:
@@ -50,7 +59,16 @@ def _tables(planner: Planner, bits: int) -> None:
         planner.add(planner.cells([f"brwhorner{bits}:*"], TABLE_SIZES))
 
 
+def _schemes(planner: Planner) -> None:
+    for (scheme, call), cipher in product(SCHEME_CALLS.items(), CIPHERS):
+        variants = [scheme_variant(cipher, *each) for each in product(STRATEGIES, LEVELS)]
+        patterns = [f"{scheme}{cipher}:{name}" for name in variants]
+        planner.add(planner.cells(patterns, TABLE_SIZES, calls=[call]))
+        planner.add_contest(f"{scheme}{cipher}", TABLE_SIZES, call, NATIVE)
+
+
 def add_cells(planner: Planner) -> None:
+    _schemes(planner)
     for bits in (128, 256):
         _tables(planner, bits)
     planner.add(planner.cells(["aes128gmac:peers/*"], TABLE_SIZES[-1:]))

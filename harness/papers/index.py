@@ -1,14 +1,14 @@
-"""The papers that cpb reproduces."""
+"""What `cpb reproduce` can measure: each paper, and our kernels against the peers."""
 
 from collections.abc import Sequence
 
 from cpb.catalogue.patterns import Catalogue
 from cpb.errors import unknown_name
 from cpb.measuring.plans import Plan
-from cpb.papers import brw
+from cpb.papers import brw, hashstream, peers
 from cpb.papers.planner import Planner
 
-PAPERS = {"brw": brw.add_cells}
+PAPERS = {"brw": brw.add_cells, "hashstream": hashstream.add_cells, "peers": peers.add_cells}
 
 
 def reproduction_plan(papers: Sequence[str], catalogue: Catalogue, full: bool) -> Plan:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from cpb.building.libraries import Build, Toolchain
-from cpb.building.limits import NATIVE
+from cpb.building.libraries import Build, Toolchain, best_of, why_unavailable
+from cpb.building.limits import NATIVE, find_feature_set
 from cpb.catalogue.patterns import Catalogue
+from cpb.machine import this_machine
 from cpb.measuring.cells import Cell, Choices, Group, in_groups
 from cpb.measuring.plans import Plan
 from cpb.measuring.sampler import Effort
@@ -39,6 +40,23 @@ class Planner:
                 build
             )
         return [cell for cell in cells if cell.mode == mode]
+
+    def _contestants(self, primitive: str, features: str = NATIVE) -> list[str]:
+        """Patterns for our best implementation within a feature set, and for the peers."""
+        usable = [
+            e for e in self._catalogue.matching(primitive) if not why_unavailable(e, features)
+        ]
+        ours = [each for each in usable if not each.library]
+        best = [best_of(primitive, ours, features)] if ours else []
+        return [each.label for each in usable if each.library or each in best]
+
+    def add_contest(self, primitive: str, sizes: Iterable[int], call: str, features: str) -> None:
+        """An empty call means the usual ones. A feature set of another architecture adds nothing."""
+        limit = find_feature_set(features)
+        if limit and limit.architecture not in this_machine().features:
+            return
+        if patterns := self._contestants(primitive, features):
+            self.add(self.cells(patterns, sizes, calls=[call] if call else [], features=features))
 
     def add(self, cells: Iterable[Cell]) -> None:
         """These are interleaved with all others of their length."""

@@ -1,0 +1,1 @@
+"""The Hashstream paper: its tables and claims."""

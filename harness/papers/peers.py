@@ -1,0 +1,35 @@
+"""Our kernels against the fastest installed library."""
+
+from dataclasses import dataclass
+
+from cpb.building.limits import NATIVE
+from cpb.papers.planner import Planner
+
+SIZES = (64, 256, 4096, 16384)
+FEATURE_SETS = (NATIVE, "haswell")
+
+
+@dataclass(frozen=True)
+class Contest:
+    ours: str
+    theirs: str
+    call: str = ""
+
+
+CONTESTS = (
+    Contest("brwhorner128", "aes128gmac"),
+    Contest("ghash", "aes128gmac"),
+    Contest("poly1305", "poly1305"),
+    Contest("aes128ctr", "aes128ctr", "xor"),
+    Contest("chacha20", "chacha20", "xor"),
+    Contest("salsa20", "salsa20", "xor"),
+    Contest("ae2aaes", "aes128gcmv1", "encrypt"),
+    Contest("hashstreamgasiv", "aes128gcmv1", "encrypt"),
+)
+
+
+def add_cells(planner: Planner) -> None:
+    for features in FEATURE_SETS:
+        for contest in CONTESTS:
+            for primitive in (contest.ours, contest.theirs):
+                planner.add_contest(primitive, SIZES, contest.call, features)

@@ -1,0 +1,50 @@
+"""--features holds our code and the peers to a feature set, or says that it could not."""
+
+import os
+import re
+import subprocess
+
+from support import NATIVE, STRICT, needs_x86, require_peers, run, run_json, write_toy_hash
+
+from cpb.building.limits import limiting_environment
+from cpb.paths import IMPLS
+
+pytestmark = needs_x86
+
+
+def test_the_limit_reaches_the_libraries():
+    require_peers("aes128ctr")
+    flags = [*STRICT.split(), f"-I{IMPLS}", "-lcrypto", "-lgcrypt"]
+    subprocess.run(["cc", NATIVE / "peer_features.c", *flags], check=True)
+
+    def believed(features):
+        limits = {k: v for k, v in limiting_environment(features).items() if v is not None}
+        shown = subprocess.check_output(["./a.out"], env=os.environ | limits, text=True)
+        low, high = (int(word, 16) for word in re.search(r"=(\w+):(\w+)", shown).groups())
+        openssl = {"aes": low >> 57 & 1, "avx2": high >> 5 & 1, "ssse3": low >> 41 & 1}
+        names = {name for name in openssl if f"intel-{name}" in shown}
+        assert names == {name for name, bit in openssl.items() if bit}
+        assert features != "haswell" or not high & (1 << 16 | 1 << 31 | 1 << 41 | 1 << 42)
+        return names
+
+    assert believed("native") == believed("haswell") == {"aes", "avx2", "ssse3"}
+    assert believed("no-aes") == {"avx2", "ssse3"}
+    assert believed("westmere") == {"aes", "ssse3"}
+    assert believed("no-simd") == set()
+
+
+def test_rows_say_whether_the_limit_reached_them():
+    require_peers("chacha20")
+    write_toy_hash("crypto_hash/toy/a")
+    options = ["--bytes", 64, "--keying", "oneshot", "--patience", 0, "--impl-dir", "."]
+    rows = run_json("bench", "chacha20", "toy", "--features", "westmere", *options)
+    assert {row["impl"]: row["features"] for row in rows} == {
+        **dict.fromkeys(["ref", "pclmul/sse", "peers/openssl", "peers/libgcrypt"], "westmere"),
+        **dict.fromkeys(["peers/libsodium", "a"], "westmere (not applied)"),
+    }
+
+
+def test_list_says_what_a_feature_set_rules_out():
+    rows = run_json("list", "aes128ctr:pclmul/*", "--features", "no-aes")
+    assert {row["reason"].partition(",")[0] for row in rows} == {"the feature set no-aes lacks aes"}
+    assert "Did you mean haswell" in run("bench", "--features", "haswel", status=2).stderr
