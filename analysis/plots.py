@@ -18,6 +18,7 @@ from cpb.rows import format_figure
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
 _MARKERS, _DASHES = "osD^vP<X>", ("-", "--", "-.", ":")
+_HATCHES = ("", "//", "..", "xx")
 
 Grid = Callable[[str, int], Quantity]
 
@@ -90,3 +91,24 @@ def curves(
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper", frameon=False, fontsize=9)
     return _embedded(figure, caption)
+
+
+def stacked_bars(caption: str, bars: Mapping[str, Mapping[str, Quantity]], axis: str) -> Html:
+    """`bars` maps each label to its parts, which are the same for all."""
+    if not bars:
+        return not_measured(caption)
+    frame = pd.DataFrame({k: {n: q.value for n, q in parts.items()} for k, parts in bars.items()}).T
+    figure = Figure(figsize=(11, 1 + 0.42 * len(bars)), layout="constrained")
+    axes = figure.add_subplot()
+    labels = [k + "*" * any(q.noisy for q in parts.values()) for k, parts in bars.items()]
+    starts = pd.Series(0.0, frame.index)
+    for name, colour, hatch in zip(frame, _COLOURS[::2] + _COLOURS[1::2], _HATCHES, strict=False):
+        widths = frame[name].clip(lower=0)
+        axes.barh(labels, widths, left=starts, label=name, color=colour, hatch=hatch, edgecolor="w")
+        starts += widths
+    totals = frame.sum(axis="columns")
+    axes.plot(totals, labels, "k|", markersize=16, markeredgewidth=2, label="whole call")
+    axes.invert_yaxis()
+    axes.set_xlabel(axis)
+    figure.legend(loc="outside right upper", frameon=False, fontsize=9)
+    return _embedded(figure, f"{caption} A star marks a noisy bar.")

@@ -7,6 +7,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cpb.analysis.quantities import MissingError, Quantity
+from cpb.catalogue.manifests import built_in_primitives
+from cpb.measuring.cells import Choices
 from cpb.rows import CORE_CYCLES, Row
 from cpb.runs import Run, default_runs, read_run
 
@@ -15,6 +17,14 @@ RUNS_VARIABLE = "CPB_RUNS"
 DEFAULT_CFLAGS = "-O3"
 # Patterns for an implementation's name: cpb's own code, and the peers'.
 OURS, PEERS = "ours", "peers/*"
+
+
+def _is_usual(row: Row) -> bool:
+    """A paper's tables take no row with another tweak length, or with associated data."""
+    primitive = built_in_primitives().get(row.primitive)
+    if not primitive or not row.params:
+        return True
+    return list(row.params.values()) == [Choices().second_length(primitive)]
 
 
 def _is_ours(impl: str) -> bool:
@@ -42,7 +52,7 @@ class Results:
         self.compiler = max(sorted(set(compilers)), key=compilers.count, default="")
         self._index: dict[tuple[str, int], list[Row]] = {}
         for row in self.rows:
-            if row.unit == CORE_CYCLES and row.compiler == self.compiler:
+            if row.unit == CORE_CYCLES and row.compiler == self.compiler and _is_usual(row):
                 self._index.setdefault((row.primitive, row.bytes), []).append(row)
 
     @classmethod
@@ -61,8 +71,9 @@ class Results:
         mode: str = "throughput",
         cflags: str = DEFAULT_CFLAGS,
         features: str = "native",
+        keying: str = "",
     ) -> list[Row]:
-        """The keyed call of each matching implementation, or its one-shot call if it has none."""
+        """By default each matching implementation's keyed call, or else its one-shot call."""
         primitive, _, impl = pattern.partition(":")
         rows = [
             row
@@ -71,6 +82,8 @@ class Results:
             and (row.call == call if call else row.call not in ("verify", "stream", "decrypt"))
             and (_is_ours(row.impl) if impl == OURS else fnmatchcase(row.impl, impl or "*"))
         ]
+        if keying:
+            return [row for row in rows if row.keying == keying]
         keyed = {row.impl for row in rows if row.keying == "keyed"}
         return [row for row in rows if row.keying == "keyed" or row.impl not in keyed]
 

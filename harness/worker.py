@@ -71,7 +71,7 @@ def _cause_of_death(code: int, errors: str) -> str:
 def run_worker(
     command: Sequence[object], limit: float, environment: Mapping[str, str | None] | None = None
 ) -> Outcome:
-    """`limit` is the most seconds that may pass with no sign of life. A variable of None is unset."""
+    """`limit` is the most seconds with no sign of life. A variable of None is unset."""
     status = os.memfd_create("cpb-status")
     try:
         os.ftruncate(status, _STATUS_BYTES)

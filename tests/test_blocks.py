@@ -38,7 +38,7 @@ def test_stream_vectors(primitive, name):
         for case in vectors(f"adiantum/{name}_32.json"):
             key, nonce = unhex(case["input"]["key_hex"]), unhex(case["input"]["nonce_hex"])
             for piece in case["tests"]:
-                offset, expected = piece["input"]["offset"], unhex(piece["result_hex"])
+                offset, expected = 64 * piece["input"]["offset"], unhex(piece["result_hex"])
                 assert cipher.stream(key, nonce, offset + len(expected))[offset:] == expected
 
 

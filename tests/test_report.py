@@ -30,7 +30,8 @@ def test_the_reference_run_gives_a_whole_self_contained_page():
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert page.count("<img") >= 2
     shown = set(re.findall(r'class="number published[^>]*>†?([\d.]+)<', page))
-    figures = published_table().query("paper == 'brw' or cpu == 'Skylake'")["value"]
+    chosen = "paper == 'brw' or cpu == 'Skylake' or (paper == 'adiantum' and table == '1')"
+    figures = published_table().query(chosen)["value"]
     assert {f"{float(value):.10g}" for value in figures} <= shown
     assert ">†72.036<" in page
 

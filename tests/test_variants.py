@@ -70,6 +70,11 @@ COVERING_SAMPLE = [
     "hashstreamgarekey:*ghash-avx2*",
     "hs1sivlov2:ref",
     "ae2aaes:*delayed-sse",
+    "adiantum12:*aes-sliced-avx2*",
+    "hpolyc8:ref",
+    "xteaxts:sse",
+    "speck128256xts:avx2",
+    "noekeonxts:ref",
 ]
 
 

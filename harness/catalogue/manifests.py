@@ -119,6 +119,7 @@ class _Manifests:
         self, folder: Path, table: Table, primitive: str, blocks: Sequence[Implementation]
     ) -> Implementation:
         flags = self._parameters(primitive, table.get("parameters", {}))
+        flags += (f"-DCPB_BLOCK={self._family(primitive)}",)
         names = [f"{self._family(b.primitive.name)}-{b.name.split('/')[-1]}" for b in blocks]
         is_ref = all(block.name == "ref" for block in blocks)
         ranks = [block.rank for block in blocks]
@@ -164,6 +165,10 @@ class _Manifests:
 @cache
 def _manifests() -> _Manifests:
     return _Manifests(IMPLS)
+
+
+def built_in_primitives() -> Mapping[str, Primitive]:
+    return _manifests().primitives
 
 
 def feature_sets() -> Mapping[str, FeatureSet]:

@@ -81,10 +81,12 @@ def _sampler(
 def _measure(groups: list[Group], sampler: Sampler, writer: RunWriter, options: Options) -> None:
     failed: set[Build] = set()
     done, total = 0, sum(map(len, groups))
-    for group in groups:
 
-        def on_step(fraction: float, done: int = done, size: int = len(group)) -> None:
-            options.progress("Measuring", done + int(fraction * size), total)
+    def take(group: Group, stage: str) -> bool:
+        """Whether its rows are noisy."""
+
+        def on_step(fraction: float) -> None:
+            options.progress(stage, done + int(fraction * len(group)), total)
 
         while cells := [cell for cell in group if cell.build not in failed]:
             try:
@@ -98,7 +100,18 @@ def _measure(groups: list[Group], sampler: Sampler, writer: RunWriter, options: 
                 {"record": "row", **vars(row), "cell": cells[:index].count(cells[index])}
                 for index, row in enumerate(rows)
             )
-            break
+            return rows[0].noisy
+        return False
+
+    noisy = []
+    for group in groups:
+        if take(group, "Measuring"):
+            noisy.append(group)
+        done += len(group)
+    done, total = 0, sum(map(len, noisy))
+    for group in noisy:
+        if sampler.quiet.is_quiet_now():
+            take(group, "Retaking noisy rows")
         done += len(group)
     writer.append([{"record": "end"}])
 

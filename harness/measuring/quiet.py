@@ -68,3 +68,7 @@ class QuietLevel:
         levels = [(probe.sentinel - cost) / max(probe.chain - cost, 1) for probe in taken]
         self.learn(levels)
         return levels
+
+    def is_quiet_now(self) -> bool:
+        levels = self.listen(_SURVEY_PROBES)
+        return sum(map(self.admits, levels)) > len(levels) / 4

@@ -8,7 +8,7 @@ PAPERS_FEATURES = "haswell"
 SIZES = tuple(16 << i for i in range(10))
 LONG = SIZES[-2:]  # "long" is the slope between these
 
-# For each table: the call, and the primitive behind each of its rows. hs_hash is the hash's own call.
+# For each table: the call, and the primitive behind each row. hs_hash is the hash's keyed call.
 TABLES = {
     "hash": ("", {"PC": "poly1305", "GA": "ghash"}),
     "stream": (

@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from cpb.catalogue.patterns import Catalogue
 from cpb.errors import unknown_name
 from cpb.measuring.plans import Plan
-from cpb.papers import brw, hashstream, peers
+from cpb.papers import adiantum, brw, hashstream, peers
 from cpb.papers.planner import Planner
 
-PAPERS = {"brw": brw.add_cells, "hashstream": hashstream.add_cells, "peers": peers.add_cells}
+PAPERS = {
+    "brw": brw.add_cells,
+    "hashstream": hashstream.add_cells,
+    "adiantum": adiantum.add_cells,
+    "peers": peers.add_cells,
+}
 
 
 def reproduction_plan(papers: Sequence[str], catalogue: Catalogue, full: bool) -> Plan:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cpb.building.limits import NATIVE
 from cpb.papers.planner import Planner
 
-SIZES = (64, 256, 4096, 16384)
+SIZES = (64, 256, 512, 4096, 16384)
 FEATURE_SETS = (NATIVE, "haswell")
 
 
@@ -25,6 +25,9 @@ CONTESTS = (
     Contest("salsa20", "salsa20", "xor"),
     Contest("ae2aaes", "aes128gcmv1", "encrypt"),
     Contest("hashstreamgasiv", "aes128gcmv1", "encrypt"),
+    Contest("aes256xts", "aes256xts", "encrypt"),
+    Contest("adiantum12", "chacha20"),
+    Contest("hpolyc12", "chacha20"),
 )
 
 

@@ -29,16 +29,16 @@ class Planner:
         cflags: str | None = None,
         calls: Iterable[str] = (),
         features: str = NATIVE,
+        keying: str = "",
     ) -> list[Cell]:
-        """The keyed call, as the papers time it, or the one-shot call where there is no key."""
+        """By default the keyed call, as the papers time it, or else the one-shot call."""
         cells = []
         lengths, chosen_calls = list(sizes), list(calls)
         for each in self._catalogue.select(list(patterns)):
             has_state = "KEYBYTES" in (each.primitive.api or {}) and each.is_keyed
             build = Build(each, Toolchain(cflags=cflags, features=features))
-            cells += Choices(lengths, chosen_calls, ["keyed" if has_state else "oneshot"]).cells(
-                build
-            )
+            keyings = [keying or ("keyed" if has_state else "oneshot")]
+            cells += Choices(lengths, chosen_calls, keyings).cells(build)
         return [cell for cell in cells if cell.mode == mode]
 
     def _contestants(self, primitive: str, features: str = NATIVE) -> list[str]:
@@ -50,13 +50,16 @@ class Planner:
         best = [best_of(primitive, ours, features)] if ours else []
         return [each.label for each in usable if each.library or each in best]
 
-    def add_contest(self, primitive: str, sizes: Iterable[int], call: str, features: str) -> None:
-        """An empty call means the usual ones. A feature set of another architecture adds nothing."""
+    def add_contest(
+        self, primitive: str, sizes: Iterable[int], call: str, features: str, keying: str = ""
+    ) -> None:
+        """An empty call means the usual ones. Another architecture's feature set adds nothing."""
         limit = find_feature_set(features)
         if limit and limit.architecture not in this_machine().features:
             return
         if patterns := self._contestants(primitive, features):
-            self.add(self.cells(patterns, sizes, calls=[call] if call else [], features=features))
+            calls = [call] if call else []
+            self.add(self.cells(patterns, sizes, calls=calls, features=features, keying=keying))
 
     def add(self, cells: Iterable[Cell]) -> None:
         """These are interleaved with all others of their length."""

@@ -42,14 +42,24 @@ INLINE void invert_in_gf16(plane out[4], const plane a[4]) {
     linear_map(out, 4, monomial, 15, coefficients);
 }
 
-INLINE void substitute(plane byte[8]) {
-    static const u8 into_tower[8] = {0x01, 0x39, 0x5e, 0x52, 0x24, 0xb0, 0x2b, 0x9e};
-    static const u8 back_and_affine[8] = {0x1f, 0xad, 0xb4, 0x30, 0x54, 0x45, 0x01, 0xf2};
+INLINE void add_affine_constant(plane byte[8]) {
+    UNROLLED
+    for (int i = 0; i < 8; i++)
+        if (0x63 >> i & 1) byte[i] = ~byte[i];
+}
+
+/* The S-box, or with `undo` its inverse. The affine map is part of the change of basis. */
+INLINE void substitute(plane byte[8], int undo) {
+    static const u8 into_tower[2][8] = {{0x01, 0x39, 0x5e, 0x52, 0x24, 0xb0, 0x2b, 0x9e},
+                                        {0x40, 0xe4, 0xe3, 0x36, 0x70, 0x78, 0x83, 0xef}};
+    static const u8 out_of_tower[2][8] = {{0x1f, 0xad, 0xb4, 0x30, 0x54, 0x45, 0x01, 0xf2},
+                                          {0x01, 0x5d, 0xe1, 0xed, 0x1f, 0xf1, 0x4a, 0xce}};
     static const u8 squares_in_norm[8] = {0x1, 0x4, 0x3, 0xc, 0xe, 0xd, 0x1, 0x4};
     plane tower[8], inverse[8], norm[4], cross[4], reciprocal[4];
     plane *low = tower, *high = tower + 4;
 
-    linear_map(tower, 8, byte, 8, into_tower);
+    if (undo) add_affine_constant(byte);
+    linear_map(tower, 8, byte, 8, into_tower[undo]);
     linear_map(norm, 4, tower, 8, squares_in_norm);
     multiply_in_gf16(cross, high, low);
     UNROLLED
@@ -57,8 +67,6 @@ INLINE void substitute(plane byte[8]) {
     invert_in_gf16(reciprocal, norm);
     multiply_in_gf16(inverse, low, reciprocal);
     multiply_in_gf16(inverse + 4, high, reciprocal);
-    linear_map(byte, 8, inverse, 8, back_and_affine);
-    UNROLLED
-    for (int i = 0; i < 8; i++)
-        if (0x63 >> i & 1) byte[i] = ~byte[i];
+    linear_map(byte, 8, inverse, 8, out_of_tower[undo]);
+    if (!undo) add_affine_constant(byte);
 }

@@ -53,6 +53,8 @@ INLINE void store64_le(u8 *out, u64 x) {
     memcpy(out, &x, sizeof x);
 }
 
+INLINE u32 load32_be(const u8 *in) { return __builtin_bswap32(load32_le(in)); }
+INLINE void store32_be(u8 *out, u32 x) { store32_le(out, __builtin_bswap32(x)); }
 INLINE u64 load64_be(const u8 *in) { return __builtin_bswap64(load64_le(in)); }
 INLINE void store64_be(u8 *out, u64 x) { store64_le(out, __builtin_bswap64(x)); }
 

@@ -21,6 +21,9 @@ DECLARE_HASH_BLOCK(horner, 2048);
 DECLARE_HASH_BLOCK(brwhorner, 512);
 DECLARE_HASH_BLOCK(ghash, 1152);
 DECLARE_HASH_BLOCK(poly1305, 1856);
+/* NH takes up to NH_CHUNK_BYTES, and fills a partial last 16 bytes with zeros. */
+DECLARE_HASH_BLOCK(nh, 1280);
+enum { NH_KEY_BYTES = 1072, NH_CHUNK_BYTES = 1024, NH_BYTES = 32 };
 
 /* GHASH and Poly1305 can also take a message in pieces. Start from a sum of zeros. NAME_absorb
  * takes whole 16-byte blocks, and NAME_finish the last piece, of any length. */
@@ -35,5 +38,20 @@ void ghash_finish(u8 *out, const hash_sum *sum, const u8 *in, size_t length,
 void poly1305_absorb(hash_sum *sum, const u8 *in, size_t blocks, const poly1305_state *state);
 void poly1305_finish(u8 *out, const hash_sum *sum, const u8 *in, size_t length,
                      const poly1305_state *state);
+
+typedef struct {
+    poly1305_state poly1305;
+    nh_state nh;
+} nhpoly1305_state;
+
+void nhpoly1305_setup(nhpoly1305_state *state, const u8 *key, size_t longest);
+void nhpoly1305_hash(u8 *out, const u8 *in, size_t length, const nhpoly1305_state *state);
+
+/* Poly1305 as a bare hash: a 16-byte key, and nothing added at the end. */
+INLINE void poly1305_setup_unmasked(poly1305_state *state, const u8 r[16], size_t longest) {
+    u8 key[32] = {0};
+    memcpy(key, r, 16);
+    poly1305_setup(state, key, longest);
+}
 
 enum { SUPERBLOCK_BLOCKS = 31 };

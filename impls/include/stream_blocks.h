@@ -61,3 +61,10 @@ INLINE void chacha_ietf_xor(u8 *out, const u8 *in, size_t length, const u8 key[3
                             const u8 nonce[12], u32 block) {
     chacha_xor(out, in, length, key, block | (u64)load32_le(nonce) << 32, load64_le(nonce + 4));
 }
+
+INLINE void xchacha_xor(u8 *out, const u8 *in, size_t length, const u8 key[32],
+                        const u8 nonce[24]) {
+    u8 subkey[32];
+    hchacha(subkey, key, nonce);
+    chacha_xor(out, in, length, subkey, 0, load64_le(nonce + 16));
+}

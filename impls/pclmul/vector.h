@@ -30,6 +30,15 @@ typedef __m512i vec;
 #define MM_WHOLE(name) _mm512_##name##_si512
 #endif
 
+/* Each lane shifted by a constant number of bytes. */
+#if VECTOR_BITS == 128
+#define BYTES_UP _mm_slli_si128
+#define BYTES_DOWN _mm_srli_si128
+#else
+#define BYTES_UP MM(bslli_epi128)
+#define BYTES_DOWN MM(bsrli_epi128)
+#endif
+
 /* The same bits as 32-bit or 64-bit integers, for the C operators. */
 typedef u32 vec32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef u64 vec64 __attribute__((vector_size(VECTOR_BYTES)));

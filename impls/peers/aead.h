@@ -10,10 +10,7 @@ static int open_message(u8 *out, const u8 *c, size_t length, const u8 *ad, size_
 
 typedef peer_state aead_state;
 
-INLINE void aead_setup(aead_state *state, const u8 *key, size_t longest) {
-    (void)longest;
-    peer_setup(state, key);
-}
+#define aead_setup(state, key, longest) peer_setup(state, key)
 
 INLINE int aead_seal(u8 *out, const u8 *m, size_t length, const u8 *ad, size_t ad_length,
                      const u8 *nonce, const aead_state *state) {

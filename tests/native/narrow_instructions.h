@@ -13,4 +13,6 @@
 #undef _mm256_clmulepi64_epi128
 #define _mm256_clmulepi64_epi128(a, b, words) BY_LANES(_mm_clmulepi64_si128, a, b, words)
 #define _mm256_aesenc_epi128(a, b) BY_LANES(_mm_aesenc_si128, a, b)
+#define _mm256_aesdec_epi128(a, b) BY_LANES(_mm_aesdec_si128, a, b)
+#define _mm256_aesdeclast_epi128(a, b) BY_LANES(_mm_aesdeclast_si128, a, b)
 #define _mm256_aesenclast_epi128(a, b) BY_LANES(_mm_aesenclast_si128, a, b)

@@ -29,6 +29,9 @@ static void fill_inputs(size_t length, int all_ones) {
         else
             fill_standard(inputs[role], filled, role);
     }
+    /* XTS forbids a key of two equal halves, and OpenSSL enforces it. */
+    if (all_ones && binding.operation == WIDE && binding.key_bytes)
+        fill_standard(buffers.key, binding.key_bytes + SPARE_BYTES, KEY);
 }
 
 static void record_case(const char *name, struct arguments inputs, u64 length, u64 second_length,

@@ -11,9 +11,7 @@ INLINE void stream_setup(stream_state *state, const u8 *key) { memcpy(state->key
 INLINE int stream_xor(u8 *out, const u8 *in, size_t length, const u8 *nonce,
                       const stream_state *state) {
 #if CRYPTO_NONCEBYTES == 24
-    u8 subkey[32];
-    hchacha(subkey, state->key, nonce);
-    chacha_xor(out, in, length, subkey, 0, load64_le(nonce + 16));
+    xchacha_xor(out, in, length, state->key, nonce);
 #else
     JOIN(CPB_BLOCK, _xor)(out, in, length, state->key, 0, load64_le(nonce));
 #endif

@@ -22,5 +22,5 @@ int CRYPTO_NAMESPACE(afternm)(u8 *out, const u8 *in, cpb_length inlen, const u8 
 int CRYPTO_NAMESPACETOP(u8 *out, const u8 *in, cpb_length inlen, const u8 *key) {
     block_state state;
     block_setup(&state, key, inlen);
-    return CRYPTO_NAMESPACE(afternm)(out, in, inlen, state.opaque);
+    return CRYPTO_NAMESPACE(afternm)(out, in, inlen, (const u8 *)&state);
 }

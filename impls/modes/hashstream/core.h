@@ -26,8 +26,7 @@ INLINE void hashstream_setup(hashstream_keys *keys, const u8 key[16], size_t lon
     u8 padded[32] = {0}, subkeys[48];
     memcpy(padded, key, 16);
     chacha_ietf_xor(subkeys, NULL, sizeof subkeys, padded, nonce, 0);
-    memcpy(padded, subkeys, 16);
-    poly1305_setup(&keys->hash, padded, longest);
+    poly1305_setup_unmasked(&keys->hash, subkeys, longest);
     memcpy(keys->key, subkeys + 16, 32);
 }
 

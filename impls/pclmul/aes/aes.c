@@ -4,42 +4,17 @@
  * multiple of the n blocks in a batch and r < n. Block i of every batch then takes its high part
  * from B if r + i < n and else from B + n, and its low bits are r + i mod n. One mask for each
  * vector, made once a call, does both:  block = (B + n) ^ (((B + n) ^ B ^ (n - 1)) & mask). */
-#ifdef CPB_LEVEL_VAES
-#define VECTOR_BITS 256
-#define AES_ROUND _mm256_aesenc_epi128
-#define AES_LAST_ROUND _mm256_aesenclast_epi128
-#else
-#define VECTOR_BITS 128
-#define AES_ROUND _mm_aesenc_si128
-#define AES_LAST_ROUND _mm_aesenclast_si128
-#endif
-#include "pclmul/vector.h"
+#include "instructions.h"
 #include "stream_blocks.h"
 
-enum { KEY_BLOCKS = CPB_KEY_BITS / 128, ROUNDS = 6 + 4 * KEY_BLOCKS };
 enum { VECTORS = 8, BATCH_BLOCKS = VECTORS * LANES, BATCH_BYTES = 16 * BATCH_BLOCKS };
 
 struct schedule {
     __m128i round_key[ROUNDS + 1];
 };
 
-/* With one word in all four columns ShiftRows does nothing, so AESENCLAST is SubWord plus a
- * constant. That is several times faster than AESKEYGENASSIST. */
 void aes_setup(aes_state *state, const u8 *key) {
-    __m128i *w = STATE_AS(struct schedule, state)->round_key;
-    int constant = 1;
-    for (int i = 0; i < KEY_BLOCKS; i++) w[i] = load_lane(key + 16 * i);
-    UNROLLED
-    for (int i = KEY_BLOCKS; i <= ROUNDS; i++) {
-        int rotates = i % KEY_BLOCKS == 0;
-        __m128i last =
-            _mm_shuffle_epi8(w[i - 1], _mm_set1_epi32(rotates ? 0x0c0f0e0d : 0x0f0e0d0c));
-        __m128i sums = w[i - KEY_BLOCKS] ^ _mm_slli_epi64(w[i - KEY_BLOCKS], 32);
-        sums ^= _mm_shuffle_epi8(sums, _mm_set_epi64x(0x0706050407060504, -1));
-        PIN(sums);
-        w[i] = sums ^ _mm_aesenclast_si128(last, _mm_set1_epi32(rotates ? constant : 0));
-        if (rotates) constant = constant << 1 ^ (constant >> 7) * 0x11b;
-    }
+    expand_key(STATE_AS(struct schedule, state)->round_key, key);
 }
 
 void aes_encrypt_block(u8 out[16], const u8 in[16], const aes_state *state) {
@@ -81,7 +56,7 @@ INLINE void start_batch(vec x[VECTORS], int vectors, struct counter *counter, co
         vec key = every_lane(keys[round]);
         UNROLLED
         for (int i = 0; i < vectors; i++) {
-            x[i] = AES_ROUND(x[i], key);
+            x[i] = AES(enc)(x[i], key);
             PIN(x[i]);
         }
     }
@@ -90,7 +65,7 @@ INLINE void start_batch(vec x[VECTORS], int vectors, struct counter *counter, co
 INLINE void finish_vector(u8 *out, const u8 *in, size_t at, vec x, const __m128i *keys) {
     vec key = every_lane(keys[ROUNDS]);
     if (in) key ^= load_vector(in + at);
-    store_vector(out + at, AES_LAST_ROUND(x, key));
+    store_vector(out + at, AES(enclast)(x, key));
 }
 
 INLINE void xor_batches(u8 *out, const u8 *in, size_t length, struct counter *counter,
@@ -115,7 +90,7 @@ INLINE void xor_tail(u8 *out, const u8 *in, size_t length, int vectors, struct c
     for (int i = 0; i < vectors; i++) {
         size_t at = i * VECTOR_BYTES;
         if (length - at < VECTOR_BYTES) {
-            vec last = AES_LAST_ROUND(x[i], every_lane(keys[ROUNDS]));
+            vec last = AES(enclast)(x[i], every_lane(keys[ROUNDS]));
             return apply_keystream(out + at, advanced(in, at), (const u8 *)&last, length - at);
         }
         finish_vector(out, in, at, x[i], keys);

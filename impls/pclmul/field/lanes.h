@@ -35,8 +35,8 @@ INLINE vec load_low_words_twice(const u8 *in) {
 }
 
 /* A lane as two 64-bit words: the low one moved up, the high one moved down, or both. */
-INLINE vec word_up(vec a) { return MM_WHOLE(slli)(a, 8); }
-INLINE vec word_down(vec a) { return MM_WHOLE(srli)(a, 8); }
+INLINE vec word_up(vec a) { return BYTES_UP(a, 8); }
+INLINE vec word_down(vec a) { return BYTES_DOWN(a, 8); }
 INLINE vec swap_words(vec a) { return MM(shuffle_epi32)(a, 0x4e); }
 /* word_down(low) + word_up(high) */
 INLINE vec middle_words(vec low, vec high) { return MM(alignr_epi8)(high, low, 8); }

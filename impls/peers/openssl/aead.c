@@ -1,17 +1,5 @@
-/* OCB picks its kernel for one direction when it is keyed, so decryption has a context of its own,
- * which is keyed on first use. */
 #include "peers/aead.h"
-#include "cipher.h"
-
-static EVP_CIPHER_CTX *sealing, *opening;
-static u8 current_key[CRYPTO_KEYBYTES];
-static int opening_is_keyed;
-
-static int set_key(const u8 *key) {
-    memcpy(current_key, key, sizeof current_key);
-    opening_is_keyed = 0;
-    return key_context(&sealing, key, 1);
-}
+#include "directions.h"
 
 static int process(EVP_CIPHER_CTX *context, u8 *out, const u8 *in, size_t length, const u8 *ad,
                    size_t ad_length, const u8 *nonce, const u8 *tag) {
@@ -33,7 +21,6 @@ static int seal_message(u8 *out, const u8 *m, size_t length, const u8 *ad, size_
 
 static int open_message(u8 *out, const u8 *c, size_t length, const u8 *ad, size_t ad_length,
                         const u8 *nonce) {
-    if (!opening_is_keyed && key_context(&opening, current_key, 0)) return -1;
-    opening_is_keyed = 1;
+    if (key_opening()) return -1;
     return process(opening, out, c, length, ad, ad_length, nonce, c + length);
 }

@@ -8,6 +8,8 @@
 
 #if defined(CPB_ROUNDS)
 #define CIPHER EVP_chacha20
+#elif defined(CPB_BLOCK_BYTES)
+#define CIPHER JOIN(JOIN(EVP_aes_, CPB_KEY_BITS), _xts)
 #elif defined(CPB_MODE_GCM)
 #define CIPHER EVP_aes_128_gcm
 #elif defined(CPB_MODE_OCB)

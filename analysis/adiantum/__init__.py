@@ -1,0 +1,1 @@
+"""The Adiantum paper: its table, pictures and claims."""

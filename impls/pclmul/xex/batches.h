@@ -1,0 +1,106 @@
+/* xex_blocks on batches of 8 vectors, from a cipher's BLOCK_BYTES, `struct schedule`,
+ * permute_vectors and FEWEST_VECTORS, the fewest that it can work on. Each vector has its own
+ * masks, which move on by a whole batch at a time, so no mask waits for another. */
+#pragma once
+
+#include "stream_blocks.h"
+#include "xex_blocks.h"
+
+enum {
+    VECTORS = 8,
+    BATCH_BYTES = VECTORS * VECTOR_BYTES,
+    BATCH_BLOCKS = BATCH_BYTES / BLOCK_BYTES
+};
+
+/* Each mask times x^BATCH_BLOCKS, by at most x^32 at a time so that what falls out can be folded
+ * back within a word. */
+INLINE vec next_masks(vec masks) {
+    enum { STEP = BATCH_BLOCKS < 32 ? BATCH_BLOCKS : 32 };
+    UNROLLED
+    for (int done = 0; done < BATCH_BLOCKS; done += STEP) {
+        if (BLOCK_BYTES == 8) {
+            vec64 top = (vec64)masks >> (64 - STEP);
+            top ^= top + top;
+            masks = (vec)((vec64)masks << STEP ^ top ^ top << 3);
+        } else {
+            vec64 top = (vec64)BYTES_DOWN(masks, 16 - STEP / 8);
+#if defined(__PCLMUL__) && VECTOR_BITS == 128
+            /* Shifts would compete with AES-NI for a port. */
+            vec folded = CLMUL((vec)top, _mm_set_epi64x(0, 0x87), 0);
+#else
+            vec folded = (vec)(top ^ (top + top) ^ top << 2 ^ top << 7);
+#endif
+            masks = BYTES_UP(masks, STEP / 8) ^ folded;
+        }
+    }
+    return masks;
+}
+
+INLINE void spell_masks(vec *masks, xex_mask mask) {
+    NOT_UNROLLED
+    for (size_t at = 0; at < BATCH_BYTES; at += BLOCK_BYTES) {
+        store_mask((u8 *)masks + at, mask, BLOCK_BYTES);
+        mask = mask_times_x(mask, BLOCK_BYTES);
+    }
+}
+
+INLINE void run_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
+                        const struct schedule *schedule, enum direction direction) {
+    for (; batches; batches--, in += BATCH_BYTES, out += BATCH_BYTES) {
+        vec x[VECTORS];
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) x[i] = load_vector(in + i * VECTOR_BYTES) ^ masks[i];
+        __asm__("" : "+r"(masks), "+r"(schedule) : : "memory"); /* masks wait in memory */
+        permute_vectors(x, VECTORS, schedule, direction);
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) {
+            vec mask = masks[i];
+            store_vector(out + i * VECTOR_BYTES, x[i] ^ mask);
+            masks[i] = next_masks(mask);
+        }
+    }
+}
+
+NOT_INLINE void whole_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
+                              const struct schedule *schedule, enum direction direction) {
+    if (direction == ENCRYPT)
+        run_batches(out, in, batches, masks, schedule, ENCRYPT);
+    else
+        run_batches(out, in, batches, masks, schedule, DECRYPT);
+}
+
+/* XTS's tweak and HBSH's middle are one block, and must not cost a whole batch. */
+INLINE void one_block(u8 *out, const u8 *in, xex_mask mask, const struct schedule *schedule,
+                      enum direction direction) {
+    __m128i masks = _mm_set_epi64x(mask.high, mask.low), block = {0};
+    memcpy(&block, in, BLOCK_BYTES);
+    block ^= masks;
+    vec x[FEWEST_VECTORS] = {every_lane(block)};
+    permute_vectors(x, FEWEST_VECTORS, schedule, direction);
+    block = first_lane(x[0]) ^ masks;
+    memcpy(out, &block, BLOCK_BYTES);
+}
+
+void xex_blocks(u8 *out, const u8 *in, size_t length, xex_mask *mask, const xex_state *state,
+                enum direction direction) {
+    const struct schedule *schedule = STATE_AS(const struct schedule, state);
+    if (length == BLOCK_BYTES) {
+        if (direction == ENCRYPT)
+            one_block(out, in, *mask, schedule, ENCRYPT);
+        else
+            one_block(out, in, *mask, schedule, DECRYPT);
+        *mask = mask_times_x(*mask, BLOCK_BYTES);
+        return;
+    }
+    vec masks[VECTORS];
+    size_t rest = length % BATCH_BYTES, whole = length - rest;
+    spell_masks(masks, *mask);
+    if (whole) whole_batches(out, in, length / BATCH_BYTES, masks, schedule, direction);
+    mask->low = load64_le((const u8 *)masks + rest);
+    if (BLOCK_BYTES == 16) mask->high = load64_le((const u8 *)masks + rest + 8);
+    if (!rest) return;
+    ALIGNED u8 staged[BATCH_BYTES] = {0};
+    apply_keystream(staged, NULL, in + whole, rest);
+    whole_batches(staged, staged, 1, masks, schedule, direction);
+    apply_keystream(out + whole, NULL, staged, rest);
+}

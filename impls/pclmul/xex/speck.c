@@ -1,0 +1,26 @@
+#include "pclmul/rotations.h"
+
+typedef vec64 word;
+#define rotate_word rotate64
+#include "speck.h"
+
+enum { FEWEST_VECTORS = 2 };
+
+/* Two vectors of blocks become one of their y and one of their x. It is its own inverse. */
+INLINE void transpose_pairs(vec *x, int count) {
+    UNROLLED
+    for (int i = 0; i < count; i += 2) {
+        vec low = MM(unpacklo_epi64)(x[i], x[i + 1]);
+        x[i + 1] = MM(unpackhi_epi64)(x[i], x[i + 1]);
+        x[i] = low;
+    }
+}
+
+INLINE void permute_vectors(vec *x, int count, const struct schedule *schedule,
+                            enum direction direction) {
+    transpose_pairs(x, count);
+    speck((word *)x, count / 2, schedule, direction);
+    transpose_pairs(x, count);
+}
+
+#include "batches.h"

@@ -1,0 +1,17 @@
+#include "common.h"
+
+typedef u64 word;
+INLINE word rotate_word(word x, int places) { return x << places | x >> (64 - places); }
+#include "speck.h"
+
+/* Two blocks at a time, as one alone is bound by latency. */
+enum { BATCH_BYTES = 2 * BLOCK_BYTES, WORDS = BATCH_BYTES / sizeof(word) };
+
+INLINE void permute_batch(u8 *blocks, const struct schedule *schedule, enum direction direction) {
+    word words[WORDS];
+    for (int i = 0; i < WORDS; i++) words[i] = load64_le(blocks + sizeof(word) * i);
+    speck(words, 2, schedule, direction);
+    for (int i = 0; i < WORDS; i++) store64_le(blocks + sizeof(word) * i, words[i]);
+}
+
+#include "batches.h"
