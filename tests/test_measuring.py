@@ -46,6 +46,7 @@ def measure(patterns="toy", sizes=100, patience=5, **options):
         ("no-rdpmc", "pmu-read"),
         ("no-pmu", "calibrated"),
         ("no-pmu drift", "calibrated"),
+        ("no-pmu halts", "calibrated"),
         ("no-pmu coarse", "calibrated"),
         ("no-pmu interrupts", "calibrated"),
         ("no-pmu spells drift", "calibrated"),

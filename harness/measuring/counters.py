@@ -15,7 +15,7 @@ YARDSTICK_OPERATIONS, SENTINEL_FACTOR, NOT_COUNTED = 96, 4, 2**64 - 1
 _FEWEST_STEPS, _MOST_STEPS = 50, 50 << 10
 # A calibration chain is this long at least: in ticks, in the counter's steps, and in cycles.
 _CHAIN_TICKS, _CHAIN_COUNTER_STEPS, _CHAIN_CYCLES = 1000, 100, 14000
-_CHAINS_PER_SAMPLE = 4
+_CHAINS_PER_SAMPLE = 3
 # A busy sibling thread slows the addition chain by a few percent.
 _CHAIN_TOLERANCE = 0.12
 

@@ -30,10 +30,18 @@ static void spend(u64 amount, int is_throughput_bound) {
     ticks += amount * ticks_per_cycle;
 }
 
-/* The implementation under test finds `spend` here. */
+/* With "halts", the core stops once in the first call after each calibration. */
+static int halt_is_due;
+
+static void spend_in_call(u64 amount, int is_throughput_bound) {
+    spend(amount + (halt_is_due && has("halts") ? 24000 : 0), is_throughput_bound);
+    halt_is_due = 0;
+}
+
+/* The implementation under test finds `spend_in_call` here. */
 __attribute__((constructor)) static void publish(void) {
     char address[32];
-    snprintf(address, sizeof address, "%p", (void *)spend);
+    snprintf(address, sizeof address, "%p", (void *)spend_in_call);
     setenv("FAKE_SPEND", address, 1);
 }
 
@@ -49,6 +57,7 @@ int sentinel(struct arguments *a, unsigned long long steps) { return (void)a, ru
 
 int calibration_chain(struct arguments *a, unsigned long long steps) {
     static int calls;
+    halt_is_due = 1;
     if (steps && has("interrupts") && ++calls % 13 == 0) spend(9000, 0);
     return (void)a, run(steps, has("odd-chain") ? 2.5 : 3, 0);
 }

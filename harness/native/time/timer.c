@@ -17,7 +17,10 @@ static const double CHAIN_TOLERANCE = 0.01;
 /* A slow call gets fewer samples, so that it takes about this long in each process. */
 static const double SECONDS_PER_WORKLOAD = 0.05;
 
-static u64 steps;
+enum { MOST_BATCHES = 7, LONG_SAMPLE_FACTOR = 100 };
+static const double BATCH_TOLERANCE = 0.02;
+
+static u64 steps, sample_ticks;
 static double threshold, patience, waited;
 
 struct candidate {
@@ -45,10 +48,14 @@ static int is_quiet(struct probe probe, u64 nothing) {
            (double)probe.sentinel - nothing <= threshold * ((double)probe.chain - nothing);
 }
 
+static int are_close(double a, double b, double tolerance) {
+    return a - b < tolerance * b && b - a < tolerance * b;
+}
+
 static int is_undisturbed(const struct sample *s) {
-    double drift = (double)s->before.chain / s->after.chain - 1;
     return s->ticks != NOT_COUNTED && is_quiet(s->before, s->nothing) &&
-           is_quiet(s->after, s->nothing) && drift < CHAIN_TOLERANCE && -drift < CHAIN_TOLERANCE;
+           is_quiet(s->after, s->nothing) &&
+           are_close(s->before.chain, s->after.chain, CHAIN_TOLERANCE);
 }
 
 static void wait_for_quiet(size_t index) {
@@ -78,7 +85,7 @@ static u64 time_batch(struct workload *workload, u64 calls) {
 
 /* Doubles the batch until it is long enough three times running, so that one interrupt or a cold
  * first call cannot leave it short. */
-static u64 size_batch(struct workload *workload, u64 sample_ticks) {
+static u64 size_batch(struct workload *workload) {
     u64 calls = 1, least = NOT_COUNTED;
     double start = seconds_now();
     for (int long_enough = 0; long_enough < 3;) {
@@ -93,16 +100,30 @@ static u64 size_batch(struct workload *workload, u64 sample_ticks) {
     return calls * sample_ticks / least + 1;
 }
 
-/* The workload warms caches, predictors and vector units itself. After the probe, which evicts
- * some of what the predictors learnt, a little more of it runs. */
+/* A core may halt for microseconds soon after wide vector code starts or stops, and no probe sees
+ * that. So a batch counts only if the one before agrees with it. Code that never settles gives its
+ * middle batch. A call far longer than such a halt is timed once. */
+static u64 time_settled_batch(struct workload *workload, u64 calls) {
+    u64 sorted[MOST_BATCHES], previous = 0;
+    for (int count = 0; count < MOST_BATCHES; count++) {
+        u64 ticks = time_batch(workload, calls);
+        if (ticks > LONG_SAMPLE_FACTOR * sample_ticks) return ticks;
+        if (are_close(ticks, previous, BATCH_TOLERANCE)) return ticks;
+        int at = count;
+        for (; at && sorted[at - 1] > ticks; at--) sorted[at] = sorted[at - 1];
+        sorted[at] = previous = ticks;
+    }
+    return sorted[MOST_BATCHES / 2];
+}
+
+/* The workload warms caches, predictors and vector units itself. */
 static struct sample take_sample(struct workload *workload, u64 batch) {
     struct sample sample;
     clean_vector_state();
     time_batch(workload, batch / WARM_CALLS_DIVISOR + (batch < 2));
     sample.before = take_probe();
     sample.nothing = time_nothing();
-    time_batch(workload, batch / 16);
-    sample.ticks = time_batch(workload, batch);
+    sample.ticks = time_settled_batch(workload, batch);
     sample.after = take_probe();
     return sample;
 }
@@ -141,7 +162,8 @@ int main(int argc, char **argv) {
     if (argc <= FIRST_WORKLOAD) fail("too few arguments");
     stopwatch_start(argv[1], argv[2]);
     steps = strtoull(argv[3], 0, 10);
-    u64 random = strtoull(argv[4], 0, 10), sample_ticks = strtoull(argv[6], 0, 10);
+    u64 random = strtoull(argv[4], 0, 10);
+    sample_ticks = strtoull(argv[6], 0, 10);
     int samples = atoi(argv[5]);
     threshold = atof(argv[7]);
     patience = atof(argv[8]);
@@ -161,7 +183,7 @@ int main(int argc, char **argv) {
     for (struct candidate *c = candidates; c < end; c++) {
         doing("%zu", c->index);
         prepare_workload(&workloads[c->index]);
-        c->batch = size_batch(&workloads[c->index], sample_ticks);
+        c->batch = size_batch(&workloads[c->index]);
     }
     for (int round = 0; round < samples; round++) {
         shuffle(candidates, count, &random);
