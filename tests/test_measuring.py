@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import NATIVE, write_toy_hash
+from support import NATIVE, needs_x86, write_toy_hash
 
 import cpb
 from cpb import machine
@@ -129,6 +129,17 @@ def test_the_ratio_does_not_depend_on_the_order_on_a_drifting_clock(fake, order)
 def test_the_slope_leaves_out_the_fixed_cost_even_with_link_time_optimisation(fake):
     fake("")
     assert long_message_slope(measure(sizes=[512, 2048], cflags="-O3 -flto")) == pytest.approx(100)
+
+
+@needs_x86
+def test_a_kernel_does_not_inherit_the_dirty_vector_state_of_the_one_before(fake):
+    fake("")
+    dirty = '__asm__ volatile("vpcmpeqd %ymm15, %ymm15, %ymm15")'
+    look = '__asm__ volatile("vextracti128 $1, %%ymm15, %%xmm14; vmovd %%xmm14, %0" : "=r"(upper))'
+    write_toy_hash("crypto_hash/toy/dirtying", SPEND % 100, dirty)
+    penalty = "if (spend && upper) spend(9000, 0)"
+    write_toy_hash("crypto_hash/toy/plain", f"int upper; {look}; {SPEND % 100}; {penalty}")
+    assert [row.cycles for row in measure(cflags="-O1")] == pytest.approx([20000] * 2, rel=0.002)
 
 
 def test_a_lone_low_level_is_not_taken_for_the_quiet_one():
