@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -91,7 +92,9 @@ class Results:
         rows = self.find(pattern, size, **how)
         if not rows:
             raise MissingError(f"no run has {pattern} at {size} bytes")
-        return min(rows, key=lambda row: (row.noisy, row.cycles))
+        # A noisy rival may be the faster in truth, so its noise taints the choice.
+        best = min(rows, key=lambda row: row.cycles)
+        return replace(best, noisy=any(row.noisy for row in rows))
 
     def cycles(self, pattern: str, size: int, **how: str) -> Quantity:
         return Quantity.measured(self.fastest(pattern, size, **how))

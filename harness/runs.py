@@ -5,6 +5,7 @@ import gzip
 import json
 import math
 import os
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from cpb.paths import REFERENCE_RUNS, USER_RUNS
 from cpb.rows import BUILD_FIELDS, Row
 
 FORMAT, VERSION = "cpb-run", 1
+_LINE_END = re.compile(r"\r\n?|\n")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 Record = dict[str, Any]
@@ -85,7 +87,7 @@ def read_run(path: str | Path) -> Run:
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise UsageError(f"cannot read the run {path}: {cause}") from None
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(_LINE_END.split(text), 1) if line.strip()]
     run = Run(path, _header(path, lines[0][1] if lines else ""))
     rows: dict[object, Row] = {}
     for number, line in lines[1:]:

@@ -81,6 +81,14 @@ def test_a_verdict_follows_the_data():
     assert Range(0.4, 0.6).judge(Estimate(0.59, 0.58, 0.61)) == "cannot tell"
 
 
+def test_a_slow_quiet_row_does_not_pass_for_the_best_when_the_fast_ones_are_noisy():
+    stored = read_run(REFERENCE)
+    rows = [replace(row, noisy=row.impl != "ref") for row in stored.rows]
+    best = Results([replace(stored, rows=rows)]).fastest("brwhorner128:ours", 16384)
+    assert best.noisy
+    assert best.impl != "ref"
+
+
 def test_notebooks_are_kept_without_outputs():
     notebooks = [json.loads(path.read_text()) for path in NOTEBOOKS.glob("*.ipynb")]
     assert notebooks

@@ -78,10 +78,12 @@ def test_changed_code_is_not_resumed():
 VERSION_1 = ROOT / "tests" / "formats" / "version-1.jsonl"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_format_version_1_opens_whole_however_it_was_saved(encoding):
+@pytest.mark.parametrize(
+    ("encoding", "line_end"), [("utf-8", "\r"), ("utf-8-sig", "\r\n\r\n"), ("utf-16", "\r\n")]
+)
+def test_format_version_1_opens_whole_however_it_was_saved(encoding, line_end):
     lines = VERSION_1.read_text().splitlines()
-    Path("run").write_text("\r\n\r\n".join(lines), encoding=encoding)
+    Path("run").write_text(line_end.join(lines), encoding=encoding)
     stored = [record for record in map(json.loads, lines) if record.get("record") == "row"]
     rows = read_run("run").rows
     assert len(rows) == len(stored) == 3

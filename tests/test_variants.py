@@ -13,11 +13,13 @@ from support import (
     needs_x86,
     require_program,
     with_narrow_instructions,
+    write_implementation,
     write_toy_hash,
 )
 
 from cpb.building.libraries import Build, Toolchain, build_library
 from cpb.catalogue.manifests import built_in
+from cpb.catalogue.operations import OPERATIONS
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import check_builds
 from cpb.papers.brw import STRATEGIES
@@ -105,6 +107,16 @@ def test_the_harness_and_the_helpers_compile_without_a_warning(cc):
     sources = [native / "worker.c", *native.glob("[ct]*/*.c"), NATIVE / "fake_machine.c"]
     flags = ["-O2", *STRICT.split(), "-D_GNU_SOURCE", f"-I{native}", f"-I{IMPLS / 'include'}"]
     subprocess.run([cc, *flags, "-c", *sources, *IMPLS.glob("peers/*/version.c")], check=True)
+
+
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_the_binding_compiles_without_a_warning(operation):
+    sizes = ["", "KEY", "NONCE", "NPUB", "NSEC", "A", "BEFORENM"]
+    write_implementation(".", "", **{f"{name}BYTES": 16 for name in sizes})
+    names = [f"-DCRYPTO_NAMESPACETOP={operation}", f"-DCRYPTO_NAMESPACE(x)={operation}_##x"]
+    flags = [*STRICT.split(), *names, f"-DCPB_OPERATION_{operation[7:].upper()}", "-I."]
+    source = ROOT / "harness" / "native" / "binding.c"
+    subprocess.run(["cc", "-O2", *flags, f"-I{IMPLS / 'include'}", "-c", source], check=True)
 
 
 @needs_x86
