@@ -18,6 +18,11 @@ BENCH = ["bench", "horner128:ref", "--bytes", ",".join(map(str, SIZES)), "--keyi
 BENCH += ["--patience", "0", "--out", "run"]
 
 
+def middle_of_the_fourth_row():
+    lines = Path("run").read_bytes().splitlines(keepends=True)
+    return len(b"".join(lines[:4])) + len(lines[4]) // 2
+
+
 def assert_resumes_keeping_its_rows():
     before, kept = Path("run").read_bytes(), read_run("run")
     assert 0 < len(kept.rows) < len(SIZES)
@@ -44,7 +49,7 @@ def test_a_stopped_run_resumes(number, status):
 
 def test_a_full_disk_keeps_the_finished_rows():
     run(*BENCH)
-    limit = Path("run").stat().st_size // 2
+    limit = middle_of_the_fourth_row()
     Path("run").unlink()
 
     def limit_file_size():
@@ -60,9 +65,9 @@ def test_a_run_cut_in_mid_line_opens_with_a_warning_and_resumes():
     whole = Path("run").read_bytes()
     assert "overwrites no run" in run(*BENCH, status=2).stderr
     assert Path("run").read_bytes() == whole
-    Path("run").write_bytes(whole[: whole.rindex(b'"cycles"')])
+    Path("run").write_bytes(whole[: middle_of_the_fourth_row()])
     with pytest.warns(UserWarning, match="cut short|did not finish"):
-        assert len(cpb.read_results("run")) == len(SIZES) - 1
+        assert len(cpb.read_results("run")) == 3
     assert_resumes_keeping_its_rows()
 
 

@@ -26,7 +26,9 @@ from cpb.papers.brw import STRATEGIES
 from cpb.paths import IMPLS
 
 CATALOGUE = Catalogue()
-SANITIZED = Toolchain("gcc", f"-O1 -fsanitize=address,undefined -fno-sanitize-recover=all {STRICT}")
+# Sanitizers make gcc's guesses at uninitialised values unsound; the plain builds keep that warning.
+SANITIZER_FLAGS = "-fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized"
+SANITIZED = Toolchain("gcc", f"-O1 {STRICT} {SANITIZER_FLAGS}")
 PRIMITIVES = sorted({each.primitive.name for each in built_in()})
 
 
@@ -64,23 +66,28 @@ COVERING_SAMPLE = [
     "brwhorner128:karatsuba-shift-b3d4",
     "brwhorner128:delayed-sse",
     "horner256:delayed-avx2",
-    "aes128gmac",
-    "xchacha8:avx2",
+    "aes128gmac:openssl",
+    "xchacha20:avx2",
     "salsa20:sse",
     "aes256ctr:avx2",
     "hashstreampcsiv:*poly1305-avx2*",
-    "hashstreamgarekey:*ghash-avx2*",
+    "hashstreamgarekey:*ghash-avx2+aes-avx2",
     "hs1sivlov2:ref",
     "ae2aaes:*delayed-sse",
-    "adiantum12:*aes-sliced-avx2*",
-    "hpolyc8:ref",
+    "adiantum20:*aes-sliced-avx2*",
+    "hpolyc20:*aes-sliced-avx2*",
+    "aes128xts:ref",
+    "poly1305:ref",
+    "nh:ref",
     "xteaxts:sse",
     "speck128256xts:avx2",
     "noekeonxts:ref",
 ]
 
 
-@pytest.mark.parametrize("toolchain", [SANITIZED, Toolchain("clang", f"-O2 {STRICT}")], ids=repr)
+@pytest.mark.parametrize(
+    "toolchain", [SANITIZED, Toolchain("clang", f"-O2 {STRICT}")], ids=["sanitizers", "clang"]
+)
 def test_a_covering_sample_under_sanitizers_and_with_clang(toolchain):
     require_program(toolchain.cc)
     assert_all_pass(CATALOGUE.select(COVERING_SAMPLE), toolchain)
