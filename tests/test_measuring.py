@@ -10,7 +10,7 @@ import cpb
 from cpb import machine
 from cpb.building import programs
 from cpb.catalogue.patterns import Catalogue
-from cpb.measuring import quiet
+from cpb.measuring import quiet, sampler
 from cpb.measuring.counters import choose_counter
 from cpb.measuring.experiment import Options, resume
 from cpb.rows import long_message_slope, ratio_of, verdict_on
@@ -140,6 +140,16 @@ def test_a_kernel_does_not_inherit_the_dirty_vector_state_of_the_one_before(fake
     penalty = "if (spend && upper) spend(9000, 0)"
     write_toy_hash("crypto_hash/toy/plain", f"int upper; {look}; {SPEND % 100}; {penalty}")
     assert [row.cycles for row in measure(cflags="-O1")] == pytest.approx([20000] * 2, rel=0.002)
+
+
+def test_slow_calls_on_a_noisy_core_stop_after_few_processes(fake, monkeypatch):
+    fake("no-pmu")
+    measure()
+    fake("no-pmu always-busy")
+    monkeypatch.setattr(sampler, "_SLOW_SECONDS_PER_CELL", -1)
+    monkeypatch.setattr(sampler, "_LEAST_USEFUL_PATIENCE", -1000)
+    (row,) = measure(patience=0)
+    assert (row.noisy, len(row.processes)) == (True, 18)
 
 
 def test_a_lone_low_level_is_not_taken_for_the_quiet_one():

@@ -1,5 +1,6 @@
 """The ranked tables of `cpb bench`, and what every measuring command says of its run."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 import typer
@@ -98,7 +99,7 @@ def finish(run: Run) -> None:
         note(
             f"No quiet period came for {noisy} of {len(run.rows)} rows: other work shared the "
             "core, so they are marked noisy and may be far too high. To take them again: "
-            f"cpb bench --resume {run.path} --patience 120"
+            f"cpb bench --resume {shlex.quote(str(run.path))} --patience 120"
         )
     for failure in run.failures:
         note(f"FAILED, not timed: {failure['primitive']}:{failure['impl']} {failure['reason']}")

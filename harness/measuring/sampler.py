@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import count
 from statistics import median
 
 from cpb.building.libraries import Build
@@ -23,6 +24,7 @@ from cpb.worker import Outcome, run_worker
 # Retakes are routine, so each second of useful work earns this much more patience.
 _PATIENCE_PER_SECOND = 0.5
 _LEAST_USEFUL_PATIENCE = 0.3
+_MOST_ATTEMPTS = 3  # for each process that is wanted
 # Where processes take longer than this for each cell, the fewest that give an interval will do.
 _SLOW_SECONDS_PER_CELL = 0.5
 
@@ -117,7 +119,7 @@ class Sampler:
         counted: list[Process] = []
         quiet: list[Process] = []
         patience_before = self._patience
-        for attempt in range(1, 3 * wanted + 1):
+        for attempt in count(1):
             level_before = self.quiet.value
             process = self._run_process(group)
             if all(samples.taken for samples in process):
@@ -132,7 +134,10 @@ class Sampler:
                 wanted = FEWEST_VALUES
             on_step(min(len(counted) / wanted, 1))
             may_wait = self._patience > _LEAST_USEFUL_PATIENCE
-            if len(quiet) >= wanted or (len(counted) >= wanted and not may_wait):
+            gives_up = attempt >= _MOST_ATTEMPTS * wanted or (
+                len(counted) >= wanted and not may_wait
+            )
+            if len(quiet) >= wanted or gives_up:
                 break
         if len(quiet) >= max(FEWEST_VALUES, wanted // 2):
             return quiet, False
