@@ -8,14 +8,16 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cpb.analysis.quantities import MissingError, Quantity
+from cpb.building.libraries import DEFAULT_CFLAGS
+from cpb.building.limits import NATIVE
 from cpb.catalogue.manifests import built_in_primitives
+from cpb.catalogue.operations import SECOND_CALLS
 from cpb.measuring.cells import Choices
 from cpb.rows import CORE_CYCLES, Row
 from cpb.runs import Run, default_runs, read_run
 
 # A JSON list of paths, by which `cpb report` tells a notebook what to read.
 RUNS_VARIABLE = "CPB_RUNS"
-DEFAULT_CFLAGS = "-O3"
 # Patterns for an implementation's name: cpb's own code, and the peers'.
 OURS, PEERS = "ours", "peers/*"
 
@@ -71,7 +73,7 @@ class Results:
         call: str | None = None,
         mode: str = "throughput",
         cflags: str = DEFAULT_CFLAGS,
-        features: str = "native",
+        features: str = NATIVE,
         keying: str = "",
     ) -> list[Row]:
         """By default each matching implementation's keyed call, or else its one-shot call."""
@@ -80,7 +82,7 @@ class Results:
             row
             for row in self._index.get((primitive, size), [])
             if (row.mode, row.cflags, row.features.partition(" ")[0]) == (mode, cflags, features)
-            and (row.call == call if call else row.call not in ("verify", "stream", "decrypt"))
+            and (row.call == call if call else row.call not in SECOND_CALLS)
             and (_is_ours(row.impl) if impl == OURS else fnmatchcase(row.impl, impl or "*"))
         ]
         if keying:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import product
-from statistics import median
 
 from cpb.analysis.adiantum.figures import measured, printed
 from cpb.analysis.display import Html
@@ -56,7 +55,8 @@ def _break_even(results: Results, features: str) -> Quantity:
         return results.cycles(f"{primitive}:{OURS}", size, features=features, keying="oneshot")
 
     savings = [one_shot("adiantum12", n) - one_shot("hpolyc12", n) for n in paper.AGILITY_SIZES]
-    crossing(paper.AGILITY_SIZES, [median(saving.values) for saving in savings])
+    # Raises MissingError unless the medians themselves cross.
+    crossing(paper.AGILITY_SIZES, [saving.value for saving in savings])
     each_process = zip(*(saving.values for saving in savings), strict=False)
     found = [if_present(crossing, paper.AGILITY_SIZES, process) for process in each_process]
     return Quantity(tuple(filter(None, found)), any(saving.noisy for saving in savings))

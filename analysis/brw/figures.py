@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 
 from cpb.analysis.published import published
 from cpb.analysis.quantities import MissingError, Quantity
-from cpb.analysis.results import DEFAULT_CFLAGS, Results
+from cpb.analysis.results import Results
+from cpb.building.libraries import DEFAULT_CFLAGS
 from cpb.papers.brw import (
     PRODUCTS_PER_CALL,
     UNOPTIMISED,

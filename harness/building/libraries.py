@@ -23,6 +23,7 @@ from cpb.errors import ImplementationError, UsageError
 from cpb.machine import this_machine
 from cpb.paths import IMPLS, NATIVE
 
+DEFAULT_CFLAGS = "-O3"
 # Functions start on a cache line, so that an edit to one cannot move the loops of the next.
 _ALWAYS = ("-fPIC", "-fwrapv", "-falign-functions=64", "-fvisibility=hidden")
 _LINK = ("-shared", "-Wl,-Bsymbolic,-z,now,-z,noexecstack")
@@ -77,7 +78,7 @@ class Build:
         """Our code names its own CPU features; users' code gets the machine's, as in SUPERCOP."""
         if self.toolchain.cflags is not None:
             return self.toolchain.cflags
-        return "-O3 -march=native" if self.implementation.folder else "-O3"
+        return f"{DEFAULT_CFLAGS} -march=native" if self.implementation.folder else DEFAULT_CFLAGS
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
-from cpb.catalogue.manifests import built_in, feature_sets
+from cpb.catalogue.manifests import feature_sets, peer_libraries
 from cpb.catalogue.model import FeatureSet, Implementation, Library
 from cpb.errors import UsageError, unknown_name
 from cpb.machine import this_machine
@@ -41,10 +41,9 @@ def _mask(library: Library, without: Iterable[str]) -> str:
 def limiting_environment(name: str) -> dict[str, str | None]:
     """None removes a variable: one left in the user's shell would slow a peer without a word."""
     limit = find_feature_set(name)
-    libraries = {each.library for each in built_in() if each.library}
     return {
         library.masks["variable"]: _mask(library, limit.without) if limit else None
-        for library in libraries
+        for library in peer_libraries()
         if library.masks
     }
 

@@ -171,6 +171,10 @@ def built_in_primitives() -> Mapping[str, Primitive]:
     return _manifests().primitives
 
 
+def peer_libraries() -> list[Library]:
+    return list(_manifests().libraries.values())
+
+
 def feature_sets() -> Mapping[str, FeatureSet]:
     return _manifests().feature_sets
 

@@ -27,3 +27,5 @@ OPERATIONS = {
         Operation("crypto_wide", ("encrypt", "decrypt"), ("tweak_bytes", 32), least_bytes=16),
     )
 }
+
+SECOND_CALLS = frozenset(call for each in OPERATIONS.values() for call in each.calls[1:])

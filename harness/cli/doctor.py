@@ -7,7 +7,7 @@ import typer
 
 from cpb.building.compiler import find_compiler
 from cpb.building.libraries import default_cc, library_version
-from cpb.catalogue.manifests import built_in
+from cpb.catalogue.manifests import built_in, peer_libraries
 from cpb.cli import options as opt
 from cpb.cli.tables import show_records
 from cpb.cli.terminal import note, progress_display
@@ -45,7 +45,7 @@ def _compilers() -> Findings:
 
 
 def _peers() -> Findings:
-    for library in dict.fromkeys(each.library for each in built_in() if each.library):
+    for library in peer_libraries():
         absent = f"not installed (Debian and Ubuntu: {library.package})"
         yield library.name, library_version(library) or absent
 

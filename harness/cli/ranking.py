@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 import typer
 
 from cpb.building.limits import NATIVE
+from cpb.catalogue.operations import SECOND_CALLS
 from cpb.cli.tables import Table
 from cpb.cli.terminal import note
 from cpb.rows import CORE_CYCLES, Row, format_figure, long_message_slope, ratio_of, verdict_on
 from cpb.runs import Run
 
 _KEYING_TITLES = {"keyed": "keyed call", "oneshot": "one-shot call", "setup": "key setup"}
-_SECOND_CALLS = ("verify", "stream", "decrypt")
 
 
 def _title(row: Row) -> str:
     parts = [_KEYING_TITLES.get(row.keying, row.keying)]
     parts += [f"{row.bytes} bytes"] if row.keying != "setup" else []
-    parts += [row.call] if row.call in _SECOND_CALLS else []
+    parts += [row.call] if row.call in SECOND_CALLS else []
     parts += [row.mode] if row.mode != "throughput" else []
     return ", ".join(parts).capitalize()
 
@@ -65,7 +65,7 @@ def ranked_tables(rows: Sequence[Row]) -> list[Table]:
     rivals: dict[tuple[str, bool, bool, int, str], list[Row]] = {}
     for row in rows:
         series.setdefault(row.series, []).append(row)
-        key = (row.keying, row.call in _SECOND_CALLS, row.mode == "latency", row.bytes, row.unit)
+        key = (row.keying, row.call in SECOND_CALLS, row.mode == "latency", row.bytes, row.unit)
         rivals.setdefault(key, []).append(row)
     slopes: dict[object, float | None] = {
         (name, max(row.bytes for row in each)): long_message_slope(each)

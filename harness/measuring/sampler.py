@@ -111,6 +111,9 @@ class Sampler:
         self.quiet.learn(levels)
         return process
 
+    def _is_quiet(self, process: Process) -> bool:
+        return all(samples.quiet(self.quiet.admits) for samples in process)
+
     def _collect(
         self, group: Group, on_step: Callable[[float], None]
     ) -> tuple[list[Process], bool]:
@@ -124,11 +127,10 @@ class Sampler:
             process = self._run_process(group)
             if all(samples.taken for samples in process):
                 counted.append(process)
-                quiet.append(process)
-            doubtful = 0 if self.quiet.value != level_before else max(len(quiet) - 1, 0)
-            quiet[doubtful:] = [
-                each for each in quiet[doubtful:] if all(s.quiet(self.quiet.admits) for s in each)
-            ]
+                if self._is_quiet(process):
+                    quiet.append(process)
+            if self.quiet.value != level_before:
+                quiet = [each for each in quiet if self._is_quiet(each)]
             worked = time.monotonic() - started - max(patience_before - self._patience, 0)
             if worked > _SLOW_SECONDS_PER_CELL * len(group) * attempt:
                 wanted = FEWEST_VALUES
