@@ -16,14 +16,14 @@ from cpb.analysis.results import Results
 from cpb.rows import format_figure
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
-_MARKERS, _DASHES = "osD^vP<X>", ("-", "--", "-.", ":")
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
+MARKERS, DASHES = "osD^vP<X>", ("-", "--", "-.", ":")
 _HATCHES = ("", "//", "..", "xx")
 
 Grid = Callable[[str, int], Quantity]
 
 
-def _embedded(figure: Figure, caption: str) -> Html:
+def embedded(figure: Figure, caption: str) -> Html:
     picture = io.BytesIO()
     with mpl.rc_context({"svg.hashsalt": "cpb"}):
         figure.savefig(picture, format="svg", metadata={"Date": None})
@@ -62,7 +62,7 @@ def heat_maps(
         axes.set_xlabel(axis)
         axes.set_title(title, fontsize=10)
     figure.colorbar(image, ax=figure.axes, label="cost over the panel's best", extend="max")
-    return _embedded(figure, f"{caption} A star marks a noisy figure.")
+    return embedded(figure, f"{caption} A star marks a noisy figure.")
 
 
 def curves(
@@ -71,7 +71,7 @@ def curves(
     """Cycles per byte against length. `lines` maps each legend to a pattern."""
     figure = Figure(figsize=(11, 5), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log")
-    styles = zip(cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
+    styles = zip(cycle(COLOURS), cycle(MARKERS), cycle(DASHES))
     for (legend, pattern), (colour, marker, dash) in zip(lines.items(), styles, strict=False):
         rows = [
             results.fastest(pattern, n, **how) for n in sizes if results.find(pattern, n, **how)
@@ -90,7 +90,7 @@ def curves(
     axes.set(xlabel="message length (bytes)", ylabel="core cycles per byte (measured)")
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper", frameon=False, fontsize=9)
-    return _embedded(figure, caption)
+    return embedded(figure, caption)
 
 
 def stacked_bars(caption: str, bars: Mapping[str, Mapping[str, Quantity]], axis: str) -> Html:
@@ -102,7 +102,7 @@ def stacked_bars(caption: str, bars: Mapping[str, Mapping[str, Quantity]], axis:
     axes = figure.add_subplot()
     labels = [k + "*" * any(q.noisy for q in parts.values()) for k, parts in bars.items()]
     starts = pd.Series(0.0, frame.index)
-    for name, colour, hatch in zip(frame, _COLOURS[::2] + _COLOURS[1::2], _HATCHES, strict=False):
+    for name, colour, hatch in zip(frame, COLOURS[::2] + COLOURS[1::2], _HATCHES, strict=False):
         widths = frame[name].clip(lower=0)
         axes.barh(labels, widths, left=starts, label=name, color=colour, hatch=hatch, edgecolor="w")
         starts += widths
@@ -111,4 +111,4 @@ def stacked_bars(caption: str, bars: Mapping[str, Mapping[str, Quantity]], axis:
     axes.invert_yaxis()
     axes.set_xlabel(axis)
     figure.legend(loc="outside right upper", frameon=False, fontsize=9)
-    return _embedded(figure, f"{caption} A star marks a noisy bar.")
+    return embedded(figure, f"{caption} A star marks a noisy bar.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from cpb.analysis.display import Html, not_measured, render
 from cpb.analysis.published import is_suspect
@@ -28,6 +28,7 @@ def paper_table(
     columns: Mapping[str, ColumnKey],
     measured: Callable[[RowKey, ColumnKey], Quantity],
     published: Callable[[RowKey, ColumnKey], Quantity] | None = None,
+    kind: Literal["measured", "modelled"] = "measured",
 ) -> Html:
     """`rows` and `columns` map headings to the keys that the two functions take."""
     body = {
@@ -48,6 +49,7 @@ def paper_table(
     return render(
         "paper_table",
         caption=caption,
+        kind=kind,
         columns=[
             (heading, any(line[index].published for line in body.values()))
             for index, heading in enumerate(columns)

@@ -67,6 +67,7 @@ def bench(
     cc: str | Iterable[str] = (),
     cflags: str | Iterable[str] = (),
     features: str = "native",
+    target: str = "native",
     counter: str = "auto",
     patience: float | None = None,
     out: str | Path | None = None,
@@ -75,7 +76,7 @@ def bench(
     catalogue = Catalogue(_listed(impl_dirs))
     plan = bench_plan(
         catalogue.select(_listed(patterns), full),
-        toolchains(_listed(cc), _listed(cflags), features),
+        toolchains(_listed(cc), _listed(cflags), features, target),
         Choices(_listed(sizes), _listed(calls), _listed(keyings), params),
     )
     options = Options(counter=counter, patience=patience)

@@ -2,11 +2,18 @@
 
 import os
 import platform
+import struct
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 _IDENTITY_FIELDS = ("vendor_id", "cpu family", "model", "stepping", "CPU implementer", "CPU part")
+_AT_HWCAP, _AT_HWCAP2 = 16, 26
+# The bit of each feature in AT_HWCAP; bits from 64 on are those of AT_HWCAP2.
+_ARM_FEATURE_BITS = {
+    "aarch64": {"asimd": 1, "aes": 3, "pmull": 4, "sha2": 6, "sha3": 17},
+    "armv7": {"neon": 12, "vfpv4": 16, "aes": 64, "pmull": 65, "sha2": 67},
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,21 @@ def _fastest_cores(allowed: set[int]) -> tuple[set[int], str]:
     return cores, "uniform" if cores == allowed else "largest"
 
 
+def arm_features(architecture: str, hwcap: int, hwcap2: int) -> set[str]:
+    bits = _ARM_FEATURE_BITS.get(architecture, {})
+    return {name for name, bit in bits.items() if (hwcap | hwcap2 << 64) >> bit & 1}
+
+
+def _features(listed: list[str]) -> frozenset[str]:
+    """A 32-bit system often runs on a 64-bit kernel, whose /proc/cpuinfo describes the latter."""
+    kernel, is_32_bit = platform.machine(), struct.calcsize("P") == 4
+    if is_32_bit and kernel.startswith(("aarch64", "armv7", "armv8")):
+        words = dict(struct.iter_unpack("2L", Path("/proc/self/auxv").read_bytes()))
+        capabilities = words.get(_AT_HWCAP, 0), words.get(_AT_HWCAP2, 0)
+        return frozenset(["armv7", *arm_features("armv7", *capabilities)])
+    return frozenset(["i386" if is_32_bit and kernel in ("x86_64", "i686") else kernel, *listed])
+
+
 @cache
 def this_machine() -> Machine:
     cores, core_type = _fastest_cores(os.sched_getaffinity(0))
@@ -59,7 +81,7 @@ def this_machine() -> Machine:
     return Machine(
         cpu=info.get("model name") or f"{platform.machine()} {identity}",
         identity=identity,
-        features=frozenset([platform.machine(), *features]),
+        features=_features(features),
         cores=tuple(sorted(cores)),
         core_type=core_type,
     )

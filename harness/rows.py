@@ -7,10 +7,10 @@ from typing import Any
 from cpb.errors import UsageError
 from cpb.estimates import Comparison, Estimate, comparison, paired_ratio, unpaired_ratio
 
-CORE_CYCLES, TICKS = "core-cycles", "ticks"
+CORE_CYCLES, MODELLED_CYCLES, TICKS = "core-cycles", "modelled-cycles", "ticks"
 # Below this a slope still shows the fixed cost of a call.
 LONG_MESSAGE_BYTES = 1024
-BUILD_FIELDS = ("primitive", "impl", "compiler", "cflags", "features")
+BUILD_FIELDS = ("primitive", "impl", "compiler", "cflags", "features", "target")
 _RAW_FIELDS = ("group", "processes", "samples")
 
 
@@ -40,6 +40,9 @@ class Row:
     group: str
     processes: list[float] = field(repr=False)
     samples: list[dict[str, Any]] = field(repr=False)
+    # A stored row may lack the fields from here on.
+    target: str = "native"
+    events: dict[str, float] = field(default_factory=dict)  # for one call, such as instructions
 
     @property
     def label(self) -> str:
@@ -61,7 +64,8 @@ class Row:
     @property
     def series(self) -> tuple[object, ...]:
         """Rows of one series differ in their length alone."""
-        return (*self.workload, self.compiler, self.cflags, self.features)
+        model = self.counter if self.unit == MODELLED_CYCLES else ""
+        return (*self.workload, self.compiler, self.cflags, self.features, self.target, model)
 
     def summary(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SUMMARY_FIELDS}

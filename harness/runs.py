@@ -12,10 +12,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, TypeVar, get_origin
 
 from cpb.catalogue.folders import decode_text
 from cpb.errors import UsageError
+from cpb.findings import Finding
 from cpb.paths import REFERENCE_RUNS, USER_RUNS
 from cpb.rows import BUILD_FIELDS, Row
 
@@ -24,6 +25,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 Record = dict[str, Any]
+Stored = TypeVar("Stored", Row, Finding)
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Run:
     header: Record
     rows: list[Row] = field(default_factory=list)
     failures: list[Record] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     is_complete: bool = False
     damaged_lines: list[int] = field(default_factory=list)
 
@@ -45,7 +48,8 @@ class Run:
             lines = ", ".join(map(str, self.damaged_lines[:5]))
             notes.append(f"{self.path}: line {lines} is cut short or damaged, and is left out")
         if not self.is_complete:
-            notes.append(f"{self.path}: the run did not finish; `cpb bench --resume` continues it")
+            advice = "; `cpb bench --resume` continues it" if "plan" in self.header else ""
+            notes.append(f"{self.path}: the run did not finish{advice}")
         return notes
 
 
@@ -56,12 +60,22 @@ def _parse(line: str) -> Record:
     return {}
 
 
-def _row(record: Record) -> Row | None:
-    for each in fields(Row):
+def _typed(shape: type[Stored], record: Record) -> Stored | None:
+    """None if a field has the wrong type, or is missing and has no default."""
+    present = [each for each in fields(shape) if each.name in record]
+    for each in present:
         kind: Any = (int, float) if each.type is float else get_origin(each.type) or each.type
-        if not isinstance(record.get(each.name), kind):
+        if not isinstance(record[each.name], kind):
             return None
-    row = Row(**{each.name: record[each.name] for each in fields(Row)})
+    try:
+        return shape(**{each.name: record[each.name] for each in present})
+    except TypeError:
+        return None
+
+
+def _row(record: Record) -> Row | None:
+    if not (row := _typed(Row, record)):
+        return None
     figures = [row.cycles, row.low, row.high, *row.processes]
     is_sound = all(isinstance(x, int | float) and 0 < x < math.inf for x in figures)
     return row if is_sound and row.processes else None
@@ -96,7 +110,9 @@ def read_run(path: str | Path) -> Run:
         if kind == "row" and (row := _row(record)):
             rows[row.series, row.bytes, record.get("cell")] = row
         elif kind == "failure" and {"primitive", "impl", "reason"} <= record.keys():
-            run.failures.append(record)
+            run.failures.append({"target": "native"} | record)
+        elif kind == "finding" and (finding := _typed(Finding, record)):
+            run.findings.append(finding)
         elif kind not in ("resumed", "end"):
             run.damaged_lines.append(number)
         run.is_complete = kind == "end"

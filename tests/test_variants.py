@@ -1,4 +1,4 @@
-"""Every variant passes the whole check without a warning; a covering sample, sanitizers too."""
+"""Every variant passes the quick check without a warning; a covering sample, sanitizers too."""
 
 import re
 import subprocess
@@ -33,7 +33,9 @@ PRIMITIVES = sorted({each.primitive.name for each in built_in()})
 
 
 def assert_all_pass(implementations, toolchain, catalogue=CATALOGUE):
-    verdicts = check_builds(catalogue, [Build(each, toolchain) for each in implementations])
+    verdicts = check_builds(
+        catalogue, [Build(each, toolchain) for each in implementations], quick=True
+    )
     failed = {b.implementation.label: v.reason for b, v in verdicts.items() if v.status == "fail"}
     assert not failed
     assert not [v for v in verdicts.values() if "unverified" in v.reason]

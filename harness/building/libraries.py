@@ -1,10 +1,8 @@
 """Builds an implementation into a shared library with one entry point, cpb_describe."""
 
 import os
-import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 from cpb.building import limits
@@ -18,7 +16,10 @@ from cpb.building.compiler import (
     split_words,
 )
 from cpb.building.headers import header_folder
-from cpb.catalogue.model import Implementation, Library
+from cpb.building.probes import cpu_features, default_cc, library_version
+from cpb.building.targets import HOST, find_target, require_target
+from cpb.catalogue.manifests import feature_sets
+from cpb.catalogue.model import Implementation
 from cpb.errors import ImplementationError, UsageError
 from cpb.machine import this_machine
 from cpb.paths import IMPLS, NATIVE
@@ -30,15 +31,12 @@ _LINK = ("-shared", "-Wl,-Bsymbolic,-z,now,-z,noexecstack")
 _OUR_INCLUDES = (f"-I{IMPLS / 'include'}", f"-I{IMPLS}")
 
 
-def default_cc() -> str:
-    return os.environ.get("CC") or "cc"
-
-
 @dataclass(frozen=True)
 class Toolchain:
     cc: str = field(default_factory=default_cc)
     cflags: str | None = None  # in place of the default optimisation flags
     features: str = limits.NATIVE
+    target: str = HOST
 
     @property
     def compiler(self) -> Compiler:
@@ -51,13 +49,19 @@ class Toolchain:
 
 
 def toolchains(
-    compilers: Iterable[str] = (), cflags: Iterable[str] = (), features: str = limits.NATIVE
+    compilers: Iterable[str] = (),
+    cflags: Iterable[str] = (),
+    features: str = limits.NATIVE,
+    target: str = HOST,
 ) -> list[Toolchain]:
     """Every compiler with every line of flags. Bad flags are the user's fault, not the code's."""
     lines: list[str | None] = [*cflags] or [None]
-    limits.require_architecture(features)
+    require_target(target)
+    limits.require_architecture(features, target)
     chosen = [
-        Toolchain(cc, line, features) for cc in [*compilers] or [default_cc()] for line in lines
+        Toolchain(cc, line, features, target.lower())
+        for cc in [*compilers] or [default_cc(target)]
+        for line in lines
     ]
     for toolchain in chosen:
         flags = split_words(toolchain.cflags or "", "--cflags")
@@ -78,7 +82,12 @@ class Build:
         """Our code names its own CPU features; users' code gets the machine's, as in SUPERCOP."""
         if self.toolchain.cflags is not None:
             return self.toolchain.cflags
-        return f"{DEFAULT_CFLAGS} -march=native" if self.implementation.folder else DEFAULT_CFLAGS
+        is_tuned = self.implementation.folder and self.toolchain.target == HOST
+        return f"{DEFAULT_CFLAGS} -march=native" if is_tuned else DEFAULT_CFLAGS
+
+    @property
+    def why_unavailable(self) -> str | None:
+        return why_unavailable(self.implementation, self.toolchain.features, self.toolchain.target)
 
 
 @dataclass(frozen=True)
@@ -91,37 +100,34 @@ class Binary:
         return self.path.stem
 
 
-@cache
-def library_version(library: Library) -> str | None:
-    """None if the library's development files are not installed."""
-    compiler = find_compiler(default_cc())
-    try:
-        probe = compile_object(compiler, library.version_program, [])
-        program = link(compiler, [probe], library.link, "")
-    except ImplementationError:
-        return None
-    result = subprocess.run([program.path], capture_output=True, text=True, check=False)
-    return result.stdout.strip() or None
-
-
-def why_unavailable(implementation: Implementation, features: str = limits.NATIVE) -> str | None:
-    limit = limits.find_feature_set(features)
+def why_unavailable(
+    implementation: Implementation, features: str = limits.NATIVE, target: str = HOST
+) -> str | None:
+    limit, cross = limits.find_feature_set(features), find_target(target)
+    if cross and (reason := cross.missing()):
+        return reason
     if limit and (outside := implementation.needs & limit.without):
         return f"the feature set {features} lacks {', '.join(sorted(outside))}"
-    if missing := implementation.needs - this_machine().features:
-        return f"this CPU lacks {', '.join(sorted(missing))}"
+    if missing := implementation.needs - cpu_features(target):
+        if foreign := missing & {each.architecture for each in feature_sets().values()}:
+            return f"it is for {min(foreign)}"
+        return f"{target if cross else 'this CPU'} lacks {', '.join(sorted(missing))}"
     library = implementation.library
-    if library and not library_version(library):
-        return f"{library.name} is not installed (Debian and Ubuntu: {library.package})"
+    if library and not library_version(library, target):
+        package = f"{library.package}:{cross.debian}" if cross else library.package
+        return f"{library.name} is not installed (Debian and Ubuntu: {package})"
     return None
 
 
 def best_of(
-    pattern: str, candidates: list[Implementation], features: str = limits.NATIVE
+    pattern: str,
+    candidates: list[Implementation],
+    features: str = limits.NATIVE,
+    target: str = HOST,
 ) -> Implementation:
     """The one implementation that a pattern means: for a bare primitive, our best here."""
     if len({each.primitive for each in candidates}) == 1 and ":" not in pattern:
-        runnable = [each for each in candidates if not why_unavailable(each, features)]
+        runnable = [each for each in candidates if not why_unavailable(each, features, target)]
         runnable = runnable or candidates[:1]
         ours = [each for each in runnable if each.folder is None]
         candidates = [max(ours, key=lambda each: each.rank or 0)] if ours else runnable
@@ -129,7 +135,7 @@ def best_of(
         some = ", ".join(each.label for each in candidates[:4])
         more = ", ..." if len(candidates) > 4 else ""
         raise UsageError(f"'{pattern}' must pick one implementation, but picks {some}{more}")
-    if reason := why_unavailable(candidates[0], features):
+    if reason := why_unavailable(candidates[0], features, target):
         raise UsageError(f"{candidates[0].label} cannot run here: {reason}")
     return candidates[0]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
+from cpb.building.probes import cpu_features
 from cpb.catalogue.manifests import feature_sets, peer_libraries
 from cpb.catalogue.model import FeatureSet, Implementation, Library
 from cpb.errors import UsageError, unknown_name
-from cpb.machine import this_machine
 
 NATIVE = "native"
 NOT_APPLIED = "{} (not applied)"
@@ -22,9 +22,9 @@ def find_feature_set(name: str) -> FeatureSet | None:
     return feature_sets()[name]
 
 
-def require_architecture(name: str) -> None:
+def require_architecture(name: str, target: str) -> None:
     limit = find_feature_set(name)
-    if limit and limit.architecture not in this_machine().features:
+    if limit and limit.architecture not in cpu_features(target):
         raise UsageError(f"the feature set {name} is for {limit.architecture}")
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cpb.building.compiler import compile_object, find_compiler, link
-from cpb.building.libraries import Toolchain, default_cc
+from cpb.building.libraries import Toolchain
+from cpb.building.probes import default_cc
+from cpb.building.targets import HOST, program_flags
 from cpb.errors import ImplementationError, UsageError
 from cpb.paths import IMPLS, NATIVE
 
@@ -15,27 +17,34 @@ STOPWATCH_SOURCES = [
 ]
 
 
-def _program(sources: Iterable[Path], cc: str, flags: Sequence[str] = ()) -> Path:
+def build_program(
+    sources: Iterable[Path], target: str = HOST, cc: str = "", flags: Sequence[str] = ()
+) -> Path:
+    """A worker: `sources` with worker.c."""
+    cc = cc or default_cc(target)
     compiler = find_compiler(cc)
     try:
         objects = [
             compile_object(compiler, source, [*_FLAGS, *flags])
             for source in (NATIVE / "worker.c", *sources)
         ]
-        return link(compiler, objects, [*flags, "-ldl"], "").path
+        return link(compiler, objects, [*flags, *program_flags(target), "-ldl"], "").path
     except ImplementationError as error:
         raise UsageError(f"with {cc}, cpb's own harness {error}") from None
 
 
 def checker_program(toolchain: Toolchain) -> Path:
-    cc = toolchain.cc if toolchain.sanitizers else default_cc()
-    return _program(sorted((NATIVE / "check").glob("*.c")), cc, toolchain.sanitizers)
+    sources, cc = (
+        sorted((NATIVE / "check").glob("*.c")),
+        toolchain.cc if toolchain.sanitizers else "",
+    )
+    return build_program(sources, toolchain.target, cc, toolchain.sanitizers)
 
 
-def survey_program() -> Path:
-    return _program([*STOPWATCH_SOURCES, NATIVE / "time" / "survey.c"], default_cc())
+def survey_program(target: str = HOST) -> Path:
+    return build_program([*STOPWATCH_SOURCES, NATIVE / "time" / "survey.c"], target)
 
 
-def timer_program() -> Path:
+def timer_program(target: str = HOST) -> Path:
     own = [NATIVE / "time" / name for name in ("timer.c", "workload.c")]
-    return _program([*STOPWATCH_SOURCES, *own], default_cc())
+    return build_program([*STOPWATCH_SOURCES, *own], target)

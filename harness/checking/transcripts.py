@@ -8,11 +8,12 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from cpb.building.compiler import digest
-from cpb.building.libraries import Binary, Build, library_version
+from cpb.building.libraries import Binary, Build
 from cpb.building.limits import limiting_environment
+from cpb.building.probes import cpu_features, library_version
+from cpb.building.targets import launcher
 from cpb.catalogue.model import Lengths, Primitive
 from cpb.errors import ImplementationError
-from cpb.machine import this_machine
 from cpb.paths import cache_folder, write_atomically
 from cpb.worker import run_worker
 
@@ -68,17 +69,17 @@ def _remembered(
 
 
 def take_transcript(
-    checker: Path, build: Build, binary: Binary, points: Sequence[Point], limit: float
+    checker: Path, build: Build, binary: Binary, points: Sequence[Point], limit: float, quick: bool
 ) -> Transcript:
     primitive, library = build.implementation.primitive, build.implementation.library
-    command = [checker, binary.path, *_domain(primitive)]
-    features = build.toolchain.features
+    features, target = build.toolchain.features, build.toolchain.target
+    command = [*launcher(target), checker, binary.path, *_domain(primitive)]
     # A peer picks its kernel at run time, so the same binary is other code under another limit.
     surroundings = [
-        sorted(this_machine().features),
-        library and (library_version(library), features),
+        sorted(cpu_features(target)),
+        library and (library_version(library, target), features),
     ]
-    tasks = ["small", f"sweep={primitive.sweep}", "big"]
+    tasks = ["small", f"sweep={primitive.sweep}", *([] if quick else ["big"])]
     whole = _remembered([*command, *tasks], surroundings, features, limit)
     if not points:
         return whole

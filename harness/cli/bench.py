@@ -5,6 +5,7 @@ import typer
 
 from cpb.building.libraries import toolchains
 from cpb.building.limits import NATIVE
+from cpb.building.targets import HOST
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish, origin_notes, ranked_tables, slope_note
@@ -28,6 +29,7 @@ def bench(
     cc: opt.Compilers = None,
     cflags: opt.Flags = None,
     features: opt.Features = NATIVE,
+    target: opt.Target = HOST,
     calls: opt.Calls = None,
     keyings: opt.Keyings = None,
     params: opt.Params = None,
@@ -42,7 +44,19 @@ def bench(
     """Check, measure and rank implementations, and store the run."""
     catalogue = Catalogue(impl_dirs or ())
     if resume and any(
-        [patterns, sizes, full, cc, cflags, calls, keyings, params, out, features != NATIVE]
+        [
+            patterns,
+            sizes,
+            full,
+            cc,
+            cflags,
+            calls,
+            keyings,
+            params,
+            out,
+            features != NATIVE,
+            target != HOST,
+        ]
     ):
         raise UsageError("--resume takes what to measure from the run: leave the rest out")
     with progress_display() as progress:
@@ -52,7 +66,7 @@ def bench(
         else:
             chosen = catalogue.select(patterns or (), full)
             choices = opt.choices_from(sizes, calls, keyings, params)
-            plan = bench_plan(chosen, toolchains(cc or (), cflags or (), features), choices)
+            plan = bench_plan(chosen, toolchains(cc or (), cflags or (), features, target), choices)
             run = experiment.carry_out(plan, catalogue, out, options)
     tables = ranked_tables(run.rows)
     notes = [*origin_notes(run), slope_note(tables)] if tables else []

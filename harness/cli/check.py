@@ -2,6 +2,7 @@ import typer
 
 from cpb.building.libraries import Build, toolchains
 from cpb.building.limits import NATIVE
+from cpb.building.targets import HOST
 from cpb.catalogue.model import CHECKSUMS
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import Verdict, check_builds
@@ -15,7 +16,7 @@ from cpb.worker import DEFAULT_TIME_LIMIT
 
 def _record(build: Build, verdict: Verdict) -> Record:
     answers = verdict.passed.transcript.answers if verdict.passed else {}
-    outcome = {"target": "native", "status": verdict.status, "reason": verdict.reason}
+    outcome = {"status": verdict.status, "reason": verdict.reason}
     return describe_build(build) | outcome | {kind: answers.get(kind) for kind in CHECKSUMS}
 
 
@@ -26,6 +27,7 @@ def check(
     cc: opt.Compilers = None,
     cflags: opt.Flags = None,
     features: opt.Features = NATIVE,
+    target: opt.Target = HOST,
     time_limit: opt.TimeLimit = DEFAULT_TIME_LIMIT,
     form: opt.FormatOption = opt.Format.TABLE,
 ) -> None:
@@ -33,7 +35,7 @@ def check(
     catalogue = Catalogue(impl_dirs or ())
     chosen, lines = (
         catalogue.select(patterns or (), full),
-        toolchains(cc or (), cflags or (), features),
+        toolchains(cc or (), cflags or (), features, target),
     )
     builds = [Build(each, toolchain) for each in chosen for toolchain in lines]
     with progress_display() as progress:

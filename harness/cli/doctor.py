@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cpb.building.compiler import find_compiler
-from cpb.building.libraries import default_cc, library_version
+from cpb.building.probes import default_cc, library_version
 from cpb.catalogue.manifests import built_in, peer_libraries
 from cpb.cli import options as opt
 from cpb.cli.tables import show_records

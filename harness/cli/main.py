@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from cpb.cli import model, own_code, prove
 from cpb.cli.bench import bench
 from cpb.cli.check import check
 from cpb.cli.compare import compare
@@ -31,6 +32,8 @@ app.command()(doctor)
 app.command("list")(list_implementations)
 for command in (check, bench, compare, reproduce, report, library):
     app.command()(command)
+for name, more in (model.COMMANDS | prove.COMMANDS | own_code.COMMANDS).items():
+    app.command(name)(more)
 
 
 def _show_version(is_wanted: bool) -> None:

@@ -61,6 +61,14 @@ Features = Annotated[
         "--features", metavar="SET", help="Limit the CPU features: haswell, no-aes, no-simd, ..."
     ),
 ]
+Target = Annotated[
+    str,
+    typer.Option(
+        "--target",
+        metavar="ARCH",
+        help="aarch64, armv7, i386 or s390x; ARCH:CPU names a CPU of qemu.",
+    ),
+]
 Sizes = Annotated[Words, _option("--bytes", "64,4096", "Message lengths, up to 1GiB.")]
 Calls = Annotated[Words, _option("--call", "CALL", "Only this call, such as decrypt.")]
 Keyings = Annotated[Words, _option("--keying", "KEYING", "Only setup, keyed or oneshot.")]

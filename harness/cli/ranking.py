@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import typer
 
 from cpb.building.limits import NATIVE
+from cpb.building.targets import HOST
 from cpb.catalogue.operations import SECOND_CALLS
 from cpb.cli.tables import Table
 from cpb.cli.terminal import note
@@ -35,6 +36,7 @@ def ranks(ordered: Sequence[Row]) -> list[str]:
 def _remarks(row: Row, rank: str) -> str:
     flags = {"tie": rank.endswith("="), "noisy": row.noisy, "unverified": not row.verified}
     flags[f"features: {row.features}"] = row.features != NATIVE
+    flags[row.target] = row.target != HOST
     return ", ".join(name for name, is_set in flags.items() if is_set)
 
 

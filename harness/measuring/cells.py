@@ -120,10 +120,19 @@ class Choices:
 
 
 def in_groups(cells: Iterable[Cell]) -> list[Group]:
-    """Cells that are ranked against each other are measured together. A process has one limit."""
+    """Cells that are ranked against each other are measured together, unless their limits or
+    targets differ."""
     rivals: dict[object, Group] = {}
     for cell in dict.fromkeys(cells):
-        key = (cell.build.toolchain.features, cell.call_index, cell.keying, cell.mode, cell.bytes)
+        toolchain = cell.build.toolchain
+        key = (
+            toolchain.features,
+            toolchain.target,
+            cell.call_index,
+            cell.keying,
+            cell.mode,
+            cell.bytes,
+        )
         rivals.setdefault(key, []).append(cell)
     return [
         group[start : start + _LARGEST_GROUP]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cpb.building.libraries import Build
+from cpb.building.targets import launcher
 from cpb.catalogue.model import Primitive
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.transcripts import Point, point_name
@@ -44,6 +45,15 @@ def _check(plan: Plan, catalogue: Catalogue, options: Options) -> dict[Build, Ve
             points.setdefault(cell.primitive, set()).add(cell.point)
     ordered = {primitive: sorted(each) for primitive, each in points.items()}
     return check_builds(catalogue, plan.builds(), ordered, options.time_limit, options.progress)
+
+
+def _refuse_emulation(plan: Plan) -> None:
+    for target in {build.toolchain.target for build in plan.builds()}:
+        if launcher(target):
+            raise UsageError(
+                f"{target} is emulated here, and an emulated time is no measurement: "
+                "`cpb check --target` checks it, and `cpb model` gives modelled cycles"
+            )
 
 
 def _passed(verdicts: Mapping[Build, Verdict]) -> dict[Build, Examined]:
@@ -117,6 +127,7 @@ def _measure(groups: list[Group], sampler: Sampler, writer: RunWriter, options: 
 
 
 def carry_out(plan: Plan, catalogue: Catalogue, out: Path | None, options: Options) -> Run:
+    _refuse_emulation(plan)
     path = new_run_path(plan.name, out)
     verdicts = _check(plan, catalogue, options)
     passed = _passed(verdicts)
@@ -156,6 +167,7 @@ def _unfinished(plan: Plan, run: Run) -> list[Group]:
 def resume(path: Path, catalogue: Catalogue, options: Options) -> Run:
     run = read_run(path)
     whole, hashes = stored_plan(run, catalogue)
+    _refuse_emulation(whole)
     plan = replace(whole, groups=_unfinished(whole, run))
     if run.is_complete and not plan.groups:
         return run

@@ -1,13 +1,12 @@
 """A run's plan and provenance, as its first line holds them so that it can be resumed."""
 
-import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from importlib.metadata import version
 
-from cpb.building.libraries import Build, Toolchain, library_version
+from cpb.building.libraries import Build, Toolchain
 from cpb.building.limits import features_label
+from cpb.building.probes import library_version
+from cpb.building.targets import HOST
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import Examined
 from cpb.errors import UsageError
@@ -15,6 +14,7 @@ from cpb.machine import governor, this_machine
 from cpb.measuring.cells import Cell, Group
 from cpb.measuring.counters import Counter
 from cpb.measuring.sampler import Effort
+from cpb.recording import basic_provenance
 from cpb.runs import Record, Run
 
 
@@ -35,27 +35,30 @@ def describe_build(build: Build) -> Record:
         "compiler": build.toolchain.compiler.name,
         "cflags": build.cflags,
         "features": features_label(build.implementation, build.toolchain.features),
+        "target": build.toolchain.target,
     }
 
 
 def provenance(plan: Plan, counter: Counter, quiet_level: float | None, seed: int) -> Record:
     machine = this_machine()
-    libraries = {build.implementation.library for build in plan.builds()}
-    return {
-        "cpb": version("cpb"),
-        "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "cpu": machine.cpu,
-        "cpu_identity": machine.identity,
+    libraries = {(b.implementation.library, b.toolchain.target) for b in plan.builds()}
+    peers = {
+        library.name if target == HOST else f"{library.name}:{target}": library_version(
+            library, target
+        )
+        for library, target in libraries
+        if library
+    }
+    return basic_provenance() | {
         "core_type": machine.core_type,
         "features": sorted(machine.features),
-        "kernel": f"{platform.system()} {platform.release().partition('-')[0]}",
         "governor": governor(),
         "counter": counter.label,
         "unit": counter.unit,
         "rejected_counters": dict(counter.rejected),
         "chain_cycles": counter.chain_cycles if counter.latency else None,
         "quiet_level": quiet_level,
-        "peers": {each.name: library_version(each) for each in libraries if each},
+        "peers": peers,
         "seed": seed,
     }
 
@@ -84,7 +87,8 @@ def _stored_build(record: Record, catalogue: Catalogue) -> Build:
     if not implementation:
         label = f"{record['primitive']}:{record['impl']}"
         raise UsageError(f"the run measures {label}: give its --impl-dir again")
-    toolchain = Toolchain(record["cc"], record["chosen_cflags"], record["chosen_features"])
+    line = record["cc"], record["chosen_cflags"], record["chosen_features"]
+    toolchain = Toolchain(*line, record.get("target", HOST))
     return Build(implementation, toolchain)
 
 

@@ -63,7 +63,7 @@ class Sampler:
         self._effort, self._time_limit = effort, time_limit
         self._random = random.Random(seed)
         self._patience = effort.patience
-        self._timer = timer_program()
+        self._timers = {t: timer_program(t) for t in {build.toolchain.target for build in passed}}
         self.quiet = QuietLevel(counter)
         self.quiet.listen()
 
@@ -88,7 +88,12 @@ class Sampler:
         settings = [counter.name, core_list(), counter.steps, self._random.getrandbits(63)]
         settings += [self._effort.samples, counter.sample_ticks, self.quiet.threshold]
         outcome = run_worker(
-            [self._timer, *settings, max(self._patience, 0), *map(self._workload, group)],
+            [
+                self._timers[group[0].build.toolchain.target],
+                *settings,
+                max(self._patience, 0),
+                *map(self._workload, group),
+            ],
             # Sizing a batch and warming up each take a few calls.
             4 * stretched_limit(self._time_limit, max(sum(cell.point) for cell in group)),
             limiting_environment(group[0].build.toolchain.features),
@@ -174,6 +179,7 @@ class Sampler:
             group=group_name,
             processes=figures,
             samples=[s.stored(kept) for s, kept in used],
+            target=cell.build.toolchain.target,
         )
 
     def measure(self, group: Group, on_step: Callable[[float], None]) -> list[Row]:
