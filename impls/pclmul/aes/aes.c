@@ -38,27 +38,26 @@ INLINE vec mask_of(const struct counter *counter, int vector) {
                             every_lane(_mm_set_epi64x(0x0001010101010101, 0x0101010101010101)));
 }
 
-/* Encrypts the first `vectors` of the next batch, all but the last round. */
-INLINE void start_batch(vec x[VECTORS], int vectors, struct counter *counter, const vec *masks,
-                        const __m128i *keys) {
+/* Vector i of a batch, with round key 0 added, is whitened ^ (change & mask i). */
+struct batch {
+    vec whitened, change;
+};
+
+INLINE struct batch next_batch(struct counter *counter, const __m128i *keys) {
     counter->low += BATCH_BLOCKS;
     counter->high += counter->low == 0;
-    __m128i next = reversed(_mm_set_epi64x(counter->high, counter->low));
+    __m128i next = reversed(_mm_set_epi64x(counter->high, counter->low)), last = counter->block;
     __m128i low_bits = _mm_set_epi64x((u64)(BATCH_BLOCKS - 1) << 56, 0);
-    vec whitened = every_lane(next ^ keys[0]),
-        change = every_lane(next ^ counter->block ^ low_bits);
     counter->block = next;
+    return (struct batch){every_lane(next ^ keys[0]), every_lane(next ^ last ^ low_bits)};
+}
+
+INLINE void one_round(vec x[VECTORS], int vectors, __m128i round_key) {
+    vec key = every_lane(round_key);
     UNROLLED
-    for (int i = 0; i < vectors; i++)
-        x[i] = whitened ^ (change & (masks ? masks[i] : mask_of(counter, i)));
-    UNROLLED
-    for (int round = 1; round < ROUNDS; round++) {
-        vec key = every_lane(keys[round]);
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            x[i] = AES(enc)(x[i], key);
-            PIN(x[i]);
-        }
+    for (int i = 0; i < vectors; i++) {
+        x[i] = AES(enc)(x[i], key);
+        PIN(x[i]);
     }
 }
 
@@ -68,24 +67,41 @@ INLINE void finish_vector(u8 *out, const u8 *in, size_t at, vec x, const __m128i
     store_vector(out + at, AES(enclast)(x, key));
 }
 
-INLINE void xor_batches(u8 *out, const u8 *in, size_t length, struct counter *counter,
-                        const __m128i *keys) {
-    vec masks[VECTORS], x[VECTORS];
+/* The next batch's blocks are made between the rounds, so that the AES units never wait for them.
+ * That batch is returned, for the tail. */
+INLINE struct batch xor_batches(u8 *out, const u8 *in, size_t length, struct batch batch,
+                                struct counter *counter, const __m128i *keys) {
+    vec masks_and_blocks[2 * VECTORS], *masks = masks_and_blocks, x[VECTORS];
     UNROLLED
-    for (int i = 0; i < VECTORS; i++) masks[i] = mask_of(counter, i);
+    for (int i = 0; i < VECTORS; i++) {
+        masks[i] = mask_of(counter, i);
+        masks[VECTORS + i] = batch.whitened ^ (batch.change & masks[i]);
+    }
     for (size_t at = 0; at < length; at += BATCH_BYTES) {
-        const vec *stored = masks;
-        __asm__("" : "+r"(stored), "+r"(keys) : : "memory"); /* operands from memory, not spills */
-        start_batch(x, VECTORS, counter, stored, keys);
+        __asm__("" : "+r"(masks), "+r"(keys) : : "memory"); /* operands from memory, not spills */
+        vec *blocks = masks + VECTORS;
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) x[i] = blocks[i];
+        batch = next_batch(counter, keys);
+        UNROLLED
+        for (int round = 1; round < ROUNDS; round++) {
+            one_round(x, VECTORS, keys[round]);
+            int i = round - 2;
+            if (i >= 0 && i < VECTORS) blocks[i] = batch.whitened ^ (batch.change & masks[i]);
+        }
         UNROLLED
         for (int i = 0; i < VECTORS; i++) finish_vector(out, in, at + i * VECTOR_BYTES, x[i], keys);
     }
+    return batch;
 }
 
-INLINE void xor_tail(u8 *out, const u8 *in, size_t length, int vectors, struct counter *counter,
-                     const __m128i *keys) {
+INLINE void xor_tail(u8 *out, const u8 *in, size_t length, int vectors, struct batch batch,
+                     const struct counter *counter, const __m128i *keys) {
     vec x[VECTORS];
-    start_batch(x, vectors, counter, NULL, keys);
+    UNROLLED
+    for (int i = 0; i < vectors; i++) x[i] = batch.whitened ^ (batch.change & mask_of(counter, i));
+    UNROLLED
+    for (int round = 1; round < ROUNDS; round++) one_round(x, vectors, keys[round]);
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         size_t at = i * VECTOR_BYTES;
@@ -107,17 +123,18 @@ void aes_ctr_xor(u8 *out, const u8 *in, size_t length, const u8 first[16], const
         counter.offset = MM(sub_epi16)(counter.offset, ~only_first_lane(_mm_set1_epi8(-1)));
 
     size_t whole = length / BATCH_BYTES * BATCH_BYTES;
-    if (whole && in) xor_batches(out, in, whole, &counter, keys);
-    if (whole && !in) xor_batches(out, NULL, whole, &counter, keys);
+    struct batch batch = next_batch(&counter, keys);
+    if (whole && in) batch = xor_batches(out, in, whole, batch, &counter, keys);
+    if (whole && !in) batch = xor_batches(out, NULL, whole, batch, &counter, keys);
     out += whole, in = advanced(in, whole), length -= whole;
     if (length > 6 * VECTOR_BYTES)
-        xor_tail(out, in, length, 8, &counter, keys);
+        xor_tail(out, in, length, 8, batch, &counter, keys);
     else if (length > 4 * VECTOR_BYTES)
-        xor_tail(out, in, length, 6, &counter, keys);
+        xor_tail(out, in, length, 6, batch, &counter, keys);
     else if (length > 2 * VECTOR_BYTES)
-        xor_tail(out, in, length, 4, &counter, keys);
+        xor_tail(out, in, length, 4, batch, &counter, keys);
     else if (length > VECTOR_BYTES)
-        xor_tail(out, in, length, 2, &counter, keys);
+        xor_tail(out, in, length, 2, batch, &counter, keys);
     else if (length)
-        xor_tail(out, in, length, 1, &counter, keys);
+        xor_tail(out, in, length, 1, batch, &counter, keys);
 }

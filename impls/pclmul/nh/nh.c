@@ -19,11 +19,11 @@ INLINE vec halves_of(const u8 *in, int second) {
 #if VECTOR_BITS == 512
     return _mm512_permutex2var_epi64(a, (vec){0, 2, 4, 6, 8, 10, 12, 14} + second, b);
 #else
-    vec mixed = second ? MM(unpackhi_epi64)(a, b) : MM(unpacklo_epi64)(a, b);
 #if VECTOR_BITS == 256
-    mixed = _mm256_permute4x64_epi64(mixed, 0xd8);
+    vec middle = load_vector(in + 16); /* blends cost less than shuffles across lanes */
+    a = _mm256_blend_epi32(a, middle, 0xf0), b = _mm256_blend_epi32(middle, b, 0xf0);
 #endif
-    return mixed;
+    return second ? MM(unpackhi_epi64)(a, b) : MM(unpacklo_epi64)(a, b);
 #endif
 }
 

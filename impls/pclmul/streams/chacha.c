@@ -1,4 +1,7 @@
 /* ChaCha with CPB_ROUNDS rounds, and HChaCha. */
+#ifndef __clang__
+#pragma GCC optimize("no-schedule-insns2") /* the order written is 4% faster on Zen 3 */
+#endif
 #include "words.h"
 
 enum { COUNTER_ROW = 3 };
@@ -17,6 +20,17 @@ INLINE void quarter_rounds(vec32 *a[], vec32 *b[], vec32 *c[], vec32 *d[], int c
     }
 }
 
+/* Quarter rounds `first` and `first` + 1 of a column or diagonal round. */
+INLINE void quarter_round_pair(vec32 x[16], int first, int diagonal) {
+    vec32 *w[4][2];
+    UNROLLED
+    for (int i = 0; i < 8; i++)
+        w[i / 2][i % 2] = &x[i / 2 * 4 + (first + i % 2 + i / 2 * diagonal) % 4];
+    quarter_rounds(w[0], w[1], w[2], w[3], 2);
+}
+
+INLINE void mix_last_columns(vec32 x[16]) { quarter_round_pair(x, 2, 0); }
+
 /* Sixteen registers cannot hold the state and a temporary. The quarter rounds go in pairs, and the
  * two words of row 2 that a pair does not use wait in memory: they change twice a double round. */
 INLINE void permute_words(vec32 x[16]) {
@@ -24,23 +38,16 @@ INLINE void permute_words(vec32 x[16]) {
     volatile vec32 parked[4];
     if (PARKS) parked[2] = x[10], parked[3] = x[11];
     NOT_UNROLLED
-    for (int round = 0; round < CPB_ROUNDS; round += 2) {
-        UNROLLED
-        for (int pair = 0; pair < 4; pair++) {
-            vec32 *w[4][2];
-            int diagonal = pair / 2, first = pair % 2 * 2;
-            UNROLLED
-            for (int i = 0; i < 8; i++)
-                w[i / 2][i % 2] = &x[i / 2 * 4 + (first + i % 2 + i / 2 * diagonal) % 4];
-            if (PARKS && first) {
-                int needed = diagonal ? 0 : 2, idle = 2 - needed;
-                parked[idle] = x[8 + idle], parked[idle + 1] = x[9 + idle];
-                x[8 + needed] = parked[needed], x[9 + needed] = parked[needed + 1];
-            }
-            quarter_rounds(w[0], w[1], w[2], w[3], 2);
-        }
+    for (int round = 2; round <= CPB_ROUNDS; round += 2) {
+        quarter_round_pair(x, 0, 0);
+        quarter_round_pair(x, 2, 1);
+        if (PARKS) parked[0] = x[8], parked[1] = x[9], x[10] = parked[2], x[11] = parked[3];
+        quarter_round_pair(x, 0, 1);
+        if (round == CPB_ROUNDS) break;
+        mix_last_columns(x);
+        if (PARKS) parked[2] = x[10], parked[3] = x[11], x[8] = parked[0], x[9] = parked[1];
     }
-    if (PARKS) x[10] = parked[2], x[11] = parked[3];
+    if (PARKS) x[8] = parked[0], x[9] = parked[1];
 }
 
 /* Row 1 is finished last, so it stays still and the other rows turn round it. */

@@ -5,7 +5,8 @@
  * latency, so two or three cost little more.
  *
  * The cipher's file defines COUNTER_ROW, whose first two words are the block counter, and
- * permute_words and permute_rows. */
+ * permute_rows. No counter reaches columns 2 and 3 in the first round, so its mix_last_columns does
+ * that half round once a call, and its permute_words does the rest. */
 #pragma once
 
 #include "words.h"
@@ -25,22 +26,23 @@ INLINE vec32 block_numbers(void) {
     return numbers;
 }
 
+/* Adds to the 64-bit counters whose low and high words are counter[0] and counter[1]. */
+INLINE void advance(vec32 counter[2], vec32 steps) {
+    counter[0] += steps;
+    counter[1] -= (vec32)(counter[0] < steps);
+}
+
 NOT_INLINE void xor_wide(u8 *out, const u8 *in, size_t turns, const u32 words[16]) {
-    u64 counter = words[4 * COUNTER_ROW] | (u64)words[4 * COUNTER_ROW + 1] << 32;
-    vec32 start[16];
+    vec32 states[32], *input = states; /* then the input with its last columns mixed */
     UNROLLED
-    for (int i = 0; i < 16; i++) start[i] = (vec32){0} + words[i];
-    for (; turns; turns--, counter += 4 * LANES, out += WIDE_BYTES, in = advanced(in, WIDE_BYTES)) {
-        vec32 x[16], low = block_numbers() + (u32)counter;
-        start[4 * COUNTER_ROW] = low;
-        start[4 * COUNTER_ROW + 1] = (u32)(counter >> 32) - (vec32)(low < block_numbers());
-        const vec32 *input = start;
-        __asm__(""
-                : "+r"(input)
-                :
-                : "memory"); /* the input stays in memory, out of the rounds' way */
+    for (int i = 0; i < 16; i++) input[16 + i] = input[i] = (vec32){0} + words[i];
+    advance(input + 4 * COUNTER_ROW, block_numbers());
+    mix_last_columns(input + 16);
+    for (; turns; turns--, out += WIDE_BYTES, in = advanced(in, WIDE_BYTES)) {
+        vec32 x[16];
+        __asm__("" : "+r"(input) : : "memory"); /* it stays in memory, out of the rounds' way */
         UNROLLED
-        for (int i = 0; i < 16; i++) x[i] = input[i];
+        for (int i = 0; i < 16; i++) x[i] = input[i % 4 < 2 ? i : 16 + i];
         permute_words(x);
         __asm__("" : "+r"(input) : : "memory");
         UNROLLED
@@ -49,6 +51,7 @@ NOT_INLINE void xor_wide(u8 *out, const u8 *in, size_t turns, const u32 words[16
             for (int i = 4 * row; i < 4 * row + 4; i++) x[i] += input[i];
             transpose_words(x + 4 * row);
         }
+        advance(input + 4 * COUNTER_ROW, (vec32){0} + 4 * LANES);
         UNROLLED
         for (int set = 0; set < 4; set++) {
             vec blocks[4];

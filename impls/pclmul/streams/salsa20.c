@@ -13,15 +13,25 @@ INLINE int word_of(int q, int position, int along_rows) {
     return along_rows ? 4 * q + moved : 4 * moved + q;
 }
 
+INLINE void quarter_round_pair(vec32 x[16], int first, int rows) {
+    UNROLLED
+    for (int i = 0; i < 8; i++) {
+        int q = first + i % 2, s = i / 2;
+        step(&x[word_of(q, s + 1, rows)], x[word_of(q, s, rows)], x[word_of(q, s + 3, rows)],
+             PLACES[s]);
+    }
+}
+
+INLINE void mix_last_columns(vec32 x[16]) { quarter_round_pair(x, 2, 0); }
+
 INLINE void permute_words(vec32 x[16]) {
     NOT_UNROLLED
-    for (int round = 0; round < ROUNDS; round += 2) {
-        UNROLLED
-        for (int i = 0; i < 32; i++) {
-            int rows = i / 16, q = i / 8 % 2 * 2 + i % 2, s = i / 2 % 4;
-            step(&x[word_of(q, s + 1, rows)], x[word_of(q, s, rows)], x[word_of(q, s + 3, rows)],
-                 PLACES[s]);
-        }
+    for (int round = 2; round <= ROUNDS; round += 2) {
+        quarter_round_pair(x, 0, 0);
+        quarter_round_pair(x, 0, 1);
+        quarter_round_pair(x, 2, 1);
+        if (round == ROUNDS) break;
+        mix_last_columns(x);
     }
 }
 

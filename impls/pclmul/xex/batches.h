@@ -24,9 +24,9 @@ INLINE vec next_masks(vec masks) {
             masks = (vec)((vec64)masks << STEP ^ top ^ top << 3);
         } else {
             vec64 top = (vec64)BYTES_DOWN(masks, 16 - STEP / 8);
-#if defined(__PCLMUL__) && VECTOR_BITS == 128
+#if defined(__PCLMUL__) && VECTOR_BITS == 128 || defined(CPB_LEVEL_VAES)
             /* Shifts would compete with AES-NI for a port. */
-            vec folded = CLMUL((vec)top, _mm_set_epi64x(0, 0x87), 0);
+            vec folded = CLMUL((vec)top, every_lane(_mm_set_epi64x(0, 0x87)), 0);
 #else
             vec folded = (vec)(top ^ (top + top) ^ top << 2 ^ top << 7);
 #endif
