@@ -13,10 +13,11 @@ from cpb.cli.tables import show_records
 from cpb.cli.terminal import note, progress_display
 from cpb.errors import UsageError
 from cpb.machine import governor, this_machine
-from cpb.measuring.accuracy import measure_accuracy
+from cpb.measuring.accuracy import as_finding, measure_accuracy
 from cpb.measuring.counters import choose_counter
 from cpb.measuring.quiet import QuietLevel
 from cpb.paths import cache_folder
+from cpb.recording import recording
 from cpb.worker import DEFAULT_TIME_LIMIT
 
 Findings = Iterator[tuple[str, str]]
@@ -78,8 +79,12 @@ def doctor(
         with progress_display() as progress:
             options = opt.options_from(progress, counter, patience, DEFAULT_TIME_LIMIT, None)
             records = measure_accuracy(options)
+        used = choose_counter(counter)
+        with recording("accuracy", None, note, counter=used.label, unit=used.unit) as store:
+            for record in records:
+                store(as_finding(record))
         show_records(form, records, list(records[0]))
-        note(f"Measured on {this_machine().cpu} (counter: {choose_counter(counter).label}).")
+        note(f"Measured on {this_machine().cpu} (counter: {used.label}).")
         return
     findings = [*_cpu(), ("cache", str(cache_folder("")))]
     try:

@@ -10,6 +10,7 @@ from statistics import median
 from cpb.building.libraries import Build, Toolchain, best_of, why_unavailable
 from cpb.catalogue.patterns import Catalogue
 from cpb.errors import ImplementationError, UsageError
+from cpb.findings import Finding
 from cpb.machine import this_machine
 from cpb.measuring.cells import Choices
 from cpb.measuring.experiment import Options, carry_out
@@ -28,7 +29,7 @@ _KNOWN_KERNELS = {
     "MULTIPLIER": "independent multiplications (throughput-bound)",
 }
 _IDENTICAL_TRIALS, _SLOWDOWN_TRIALS, _SPREAD_TRIALS = 40, 10, 10
-_ALL_TRIALS = 1 + _IDENTICAL_TRIALS + 2 * _SLOWDOWN_TRIALS + _SPREAD_TRIALS
+_ALL_TRIALS = _IDENTICAL_TRIALS + 2 * _SLOWDOWN_TRIALS + _SPREAD_TRIALS
 _FIRST_AMD_FAMILY_WITH_THREE_MULTIPLIERS = 26
 
 
@@ -38,7 +39,8 @@ def _finding(name: str, value: float | None, unit: str, runs: int, noisy: int) -
 
 
 class _Trials:
-    def __init__(self, scratch: Path, options: Options) -> None:
+    def __init__(self, scratch: Path, options: Options, thinning: int) -> None:
+        self._thinning = thinning
         self._catalogue = Catalogue([NATIVE / "known"])
         self._scratch, self._options, self._numbers = scratch, options, count(1)
         (self._kernel,) = self._catalogue.matching("knowncycles")
@@ -48,7 +50,7 @@ class _Trials:
         seed = self._options.seed + number
         unseen = replace(self._options, seed=seed, progress=silent, notify=lambda message: None)
         run = carry_out(plan, self._catalogue, self._scratch / str(number), unseen)
-        self._options.progress("Measuring the harness", number, _ALL_TRIALS)
+        self._options.progress("Measuring the harness", number, 1 + _ALL_TRIALS // self._thinning)
         if run.failures:
             raise ImplementationError(f"a kernel of known cycles {run.failures[0]['reason']}")
         return run.rows
@@ -65,6 +67,7 @@ class _Trials:
             yield _finding(f"error on {name}", error, "%", 1, row.noisy)
 
     def verdicts(self, percent: int, trials: int) -> Record:
+        trials //= self._thinning
         first = Build(self._kernel, Toolchain(cflags="-O2"))
         second = Build(self._kernel, Toolchain(cflags=f"-O2 -DCOPY=1 -DEXTRA_PERCENT={percent}"))
         pairs = [self._rows(compare_plan(first, second, _AT_KNOWN_LENGTH)) for _ in range(trials)]
@@ -79,7 +82,7 @@ class _Trials:
         runnable = [[each for each in group if not why_unavailable(each)] for group in chosen]
         subjects = [self._kernel, *(best_of("", group) for group in runnable if group)]
         plan = bench_plan(subjects, [Toolchain()], Choices(sizes=[4096], keyings=["oneshot"]))
-        runs = [self._rows(plan) for _ in range(_SPREAD_TRIALS)]
+        runs = [self._rows(plan) for _ in range(_SPREAD_TRIALS // self._thinning)]
         for rows in zip(*runs, strict=True):
             quiet = [row.cycles for row in rows if not row.noisy]
             spread = 100 * (max(quiet) - min(quiet)) / median(quiet) if quiet[1:] else None
@@ -87,11 +90,21 @@ class _Trials:
             yield _finding(name, spread, "%", len(rows), len(rows) - len(quiet))
 
 
-def measure_accuracy(options: Options) -> list[Record]:
-    if not this_machine().features >= {"x86_64", "sse4_2"}:
+def has_known_kernels() -> bool:
+    return this_machine().features >= {"x86_64", "sse4_2"}
+
+
+def as_finding(record: Record) -> Finding:
+    detail = f"{record['value']} {record['unit']} in {record['runs']} runs"
+    return Finding("accuracy", record["name"], "measured", detail, record)
+
+
+def measure_accuracy(options: Options, thinning: int = 1) -> list[Record]:
+    """`thinning` divides the number of trials."""
+    if not has_known_kernels():
         raise UsageError("the kernels of known cycle count need x86-64 with SSE4.2")
     with tempfile.TemporaryDirectory() as scratch:
-        trials = _Trials(Path(scratch), options)
+        trials = _Trials(Path(scratch), options, thinning)
         return [
             *trials.errors(),
             trials.verdicts(0, _IDENTICAL_TRIALS),
