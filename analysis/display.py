@@ -1,8 +1,10 @@
 """HTML for notebooks and the report. It all passes through templates that escape their text."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -12,6 +14,7 @@ from cpb.rows import format_figure
 @dataclass(frozen=True)
 class Html:
     text: str
+    values: Mapping[str, Any] = field(default_factory=dict, repr=False)  # for the paper to set anew
 
     def _repr_html_(self) -> str:
         return self.text
@@ -34,7 +37,7 @@ def _templates() -> Environment:
 
 
 def render(template: str, **values: object) -> Html:
-    return Html(_templates().get_template(f"{template}.html").render(**values))
+    return Html(_templates().get_template(f"{template}.html").render(**values), values)
 
 
 def not_measured(what: str) -> Html:

@@ -1,25 +1,27 @@
-"""What holds for any run: the machine, the failures and every row."""
+"""What holds for any run: its files, the failures and every row."""
 
-import pandas as pd
+from operator import attrgetter
 
 from cpb.analysis.display import Html, render
 from cpb.analysis.results import Results
-from cpb.rows import SUMMARY_FIELDS
+from cpb.analysis.selection import is_reference
+from cpb.rows import Row
 
 
 def machine(results: Results) -> Html:
     return render(
         "machine",
-        origin=results.runs[-1].provenance,
         runs=results.runs,
-        compiler=results.compiler,
-        rows=len(results.rows),
+        is_reference=is_reference,
         noisy=sum(row.noisy for row in results.rows),
     )
 
 
 def every_row(results: Results) -> Html:
-    frame = pd.DataFrame([row.summary() for row in results.rows], columns=SUMMARY_FIELDS)
-    frame = frame.sort_values(["features", "call", "keying", "mode", "bytes", "cycles"])
-    primitives = {name: rows.to_dict("records") for name, rows in frame.groupby("primitive")}
+    primitives: dict[str, list[Row]] = {}
+    order = attrgetter(
+        "primitive", "target", "features", "call", "keying", "mode", "bytes", "cycles"
+    )
+    for row in sorted(results.rows, key=order):
+        primitives.setdefault(row.primitive, []).append(row)
     return render("rows", primitives=primitives)

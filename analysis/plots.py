@@ -2,12 +2,14 @@
 
 import base64
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from cpb.analysis.display import Html, not_measured, render
@@ -20,14 +22,33 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#5
 MARKERS, DASHES = "osD^vP<X>", ("-", "--", "-.", ":")
 _HATCHES = ("", "//", "..", "xx")
 
+# Set on import, so that every figure has it, wherever it is made.
+mpl.rcParams.update(
+    {
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlesize": 10,
+        "grid.alpha": 0.3,
+        "image.cmap": "cividis",
+        "legend.fontsize": 9,
+        "legend.frameon": False,
+        "svg.hashsalt": "cpb",
+    }
+)
+
 Grid = Callable[[str, int], Quantity]
 
 
 def embedded(figure: Figure, caption: str) -> Html:
     picture = io.BytesIO()
-    with mpl.rc_context({"svg.hashsalt": "cpb"}):
-        figure.savefig(picture, format="svg", metadata={"Date": None})
+    figure.savefig(picture, format="svg", metadata={"Date": None})
     return render("figure", caption=caption, svg=base64.b64encode(picture.getvalue()).decode())
+
+
+def line_styles() -> Iterator[dict[str, Any]]:
+    for colour, marker, dash in zip(cycle(COLOURS), cycle(MARKERS), cycle(DASHES)):
+        yield {"color": colour, "marker": marker, "linestyle": dash}
 
 
 def _marked(quantity: Quantity) -> str:
@@ -60,7 +81,7 @@ def heat_maps(
         axes.set_xticks(range(len(columns)), map(str, columns))
         axes.set_yticks(range(len(rows)), [""] * len(rows) if index % 2 else rows)
         axes.set_xlabel(axis)
-        axes.set_title(title, fontsize=10)
+        axes.set_title(title)
     figure.colorbar(image, ax=figure.axes, label="cost over the panel's best", extend="max")
     return embedded(figure, f"{caption} A star marks a noisy figure.")
 
@@ -71,15 +92,14 @@ def curves(
     """Cycles per byte against length. `lines` maps each legend to a pattern."""
     figure = Figure(figsize=(11, 5), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log")
-    styles = zip(cycle(COLOURS), cycle(MARKERS), cycle(DASHES))
-    for (legend, pattern), (colour, marker, dash) in zip(lines.items(), styles, strict=False):
+    for (legend, pattern), style in zip(lines.items(), line_styles(), strict=False):
         rows = [
             results.fastest(pattern, n, **how) for n in sizes if results.find(pattern, n, **how)
         ]
         if rows:
             lengths, costs = [r.bytes for r in rows], [r.cycles / r.bytes for r in rows]
             label = legend + (" (noisy)" if any(row.noisy for row in rows) else "")
-            axes.plot(lengths, costs, color=colour, marker=marker, linestyle=dash, label=label)
+            axes.plot(lengths, costs, label=label, **style)
     if not axes.lines:
         return not_measured(caption)
     axes.set_xticks(sizes, map(str, sizes))
@@ -88,8 +108,8 @@ def curves(
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set(xlabel="message length (bytes)", ylabel="core cycles per byte (measured)")
-    axes.grid(alpha=0.3)
-    figure.legend(loc="outside right upper", frameon=False, fontsize=9)
+    axes.grid()
+    figure.legend(loc="outside right upper")
     return embedded(figure, caption)
 
 
@@ -110,5 +130,5 @@ def stacked_bars(caption: str, bars: Mapping[str, Mapping[str, Quantity]], axis:
     axes.plot(totals, labels, "k|", markersize=16, markeredgewidth=2, label="whole call")
     axes.invert_yaxis()
     axes.set_xlabel(axis)
-    figure.legend(loc="outside right upper", frameon=False, fontsize=9)
+    figure.legend(loc="outside right upper")
     return embedded(figure, f"{caption} A star marks a noisy bar.")

@@ -14,17 +14,19 @@ def published_table() -> pd.DataFrame:
 
 
 @cache
-def _rows(paper: str, table: str) -> list[dict[str, str]]:
+def _index(paper: str, table: str, columns: tuple[str, ...]) -> dict[tuple[str, ...], Quantity]:
     frame = published_table()
     chosen = frame[(frame["paper"] == paper) & (frame["table"] == table)]
-    return [{str(k): v for k, v in row.items()} for row in chosen.to_dict("records")]
+    return {
+        tuple(row[column] for column in columns): Quantity((float(row["value"]),), note=row["note"])
+        for row in reversed(chosen.to_dict("records"))
+    }
 
 
 def published(paper: str, table: str, **wanted: object) -> Quantity:
-    """The figure whose columns in published.csv have the wanted values, with its note."""
-    for row in _rows(paper, table):
-        if all(row[column] == str(value) for column, value in wanted.items()):
-            return Quantity((float(row["value"]),), note=row["note"])
+    """The first figure whose columns in published.csv have the wanted values, with its note."""
+    if figure := _index(paper, table, tuple(wanted)).get(tuple(map(str, wanted.values()))):
+        return figure
     raise MissingError("the paper does not print it")
 
 

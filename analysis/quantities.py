@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add, mul, sub, truediv
 from typing import TypeVar
 
@@ -39,7 +39,7 @@ class Quantity:
     def measured(cls, row: Row) -> "Quantity":
         return cls(tuple(row.processes), row.noisy)
 
-    @property
+    @cached_property
     def estimate(self) -> Estimate:
         return median_estimate(self.values)
 

@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 
 from cpb.analysis.quantities import MissingError, Quantity
+from cpb.analysis.selection import by_machine, chosen_runs, is_timed
 from cpb.building.libraries import DEFAULT_CFLAGS
 from cpb.building.limits import NATIVE
 from cpb.building.targets import HOST
@@ -16,13 +19,24 @@ from cpb.catalogue.manifests import built_in_primitives
 from cpb.catalogue.operations import SECOND_CALLS
 from cpb.findings import Finding
 from cpb.measuring.cells import Choices
-from cpb.rows import CORE_CYCLES, MODELLED_CYCLES, Row
-from cpb.runs import Run, default_runs, read_run
+from cpb.paths import USER_RUNS
+from cpb.rows import CORE_CYCLES, MODELLED_CYCLES, TICKS, Row
+from cpb.runs import Record, Run
 
-# A JSON list of paths, by which `cpb report` tells a notebook what to read.
-RUNS_VARIABLE = "CPB_RUNS"
+# By these `cpb report` tells a notebook what to read: a JSON list of paths, and a machine's place.
+RUNS_VARIABLE, MACHINE_VARIABLE = "CPB_RUNS", "CPB_MACHINE"
 # Patterns for an implementation's name: cpb's own code, and the peers'.
 OURS, PEERS = "ours", "peers/*"
+# Vendor, family, model and stepping.
+_CORES = {
+    "GenuineIntel 6 85 [0-4]": "Skylake-SP",
+    "GenuineIntel 6 85 [5-7]": "Cascade Lake",
+    "GenuineIntel 6 106": "Ice Lake-SP",
+    "GenuineIntel 6 143": "Sapphire Rapids",
+    "AuthenticAMD 23 49": "Zen 2",
+    "AuthenticAMD 25 (1|33)": "Zen 3",
+    "AuthenticAMD 25 (17|97)": "Zen 4",
+}
 
 
 def _is_usual(row: Row) -> bool:
@@ -37,28 +51,31 @@ def _is_ours(impl: str) -> bool:
     return impl == "ref" or impl.startswith(("pclmul/", "neon/", "modes/"))
 
 
-def is_timed(run: Run) -> bool:
-    """Proofs, attacks, statistics and models belong to no machine."""
-    return "experiment" not in run.provenance
+def _cpu_name(origin: Record) -> str:
+    """Short enough to head a column. Virtual machines hide the model, but not the family."""
+    identity = f"{origin.get('cpu_identity')} "
+    names = (name for pattern, name in _CORES.items() if re.match(f"({pattern}) ", identity))
+    brand = re.sub(r"\((R|TM)\)| Processor| CPU| \d+-Core", "", str(origin.get("cpu", "no CPU")))
+    return next(names, brand)
 
 
-def by_machine(runs: Iterable[Run]) -> list[list[Run]]:
-    """Runs that may share a table: one CPU and one unit, and the runs that belong to no machine.
-    Each list is oldest first, and the machine that was measured last comes first."""
-    ordered = sorted(runs, key=lambda run: str(run.provenance.get("date")))
-    machines: dict[object, list[Run]] = {}
-    for run in filter(is_timed, ordered):
-        key = tuple(str(run.provenance.get(name)) for name in ("cpu", "cpu_identity", "unit"))
-        machines[key] = [*machines.pop(key, []), run]
-    shared = [run for run in ordered if not is_timed(run)]
-    return [[*shared, *own] for own in reversed(machines.values())] or [shared]
+@lru_cache(maxsize=1)
+def _machines(named: tuple[Path, ...], state: object) -> list["Results"]:
+    """`state` changes with the files, so that a notebook that stays open sees new runs."""
+    return Results.of_each_machine(chosen_runs(named))
 
 
 class Results:
     def __init__(self, runs: Sequence[Run]) -> None:
         self.runs = list(runs)
+        self.timed_runs = [run for run in runs if is_timed(run)]
+        self.origin = {k: v for run in self.timed_runs for k, v in run.provenance.items()}
+        self.name = _cpu_name(self.origin) + " (ticks)" * (self.origin.get("unit") == TICKS)
         latest: dict[object, Row] = {}
-        for row in sorted((r for run in runs for r in run.rows), key=lambda row: not row.noisy):
+        # Whatever a run of no machine timed, it timed on another.
+        rows = [row for run in self.timed_runs for row in run.rows]
+        rows += [row for run in runs for row in run.rows if row.unit == MODELLED_CYCLES]
+        for row in sorted(rows, key=lambda row: not row.noisy):
             latest[row.series, row.bytes] = row
         self.rows = [row for row in latest.values() if row.unit != MODELLED_CYCLES]
         self.modelled = [row for row in latest.values() if row.unit == MODELLED_CYCLES]
@@ -66,17 +83,43 @@ class Results:
         counts = Counter((row.target, row.compiler) for row in self.rows)
         compilers = dict(sorted(counts, key=lambda pair: (counts[pair], pair)))
         self.compiler = compilers.get(HOST, "")
-        self._index: dict[tuple[str, int], list[Row]] = {}
+        self._index: dict[str, dict[int, list[Row]]] = {}
         for row in self.rows:
             if row.unit == CORE_CYCLES and row.compiler == compilers[row.target] and _is_usual(row):
-                self._index.setdefault((row.primitive, row.bytes), []).append(row)
+                self._index.setdefault(row.primitive, {}).setdefault(row.bytes, []).append(row)
 
     @classmethod
-    def load(cls) -> "Results":
-        """The runs that `cpb report` named, or else those of the latest machine in results/runs."""
-        named = json.loads(os.environ.get(RUNS_VARIABLE, "[]"))
-        machines = by_machine(read_run(Path(path)) for path in named or default_runs())
-        return cls(machines[0])
+    def of_each_machine(cls, runs: Sequence[Run]) -> list["Results"]:
+        machines = [cls(each) for each in by_machine(runs)]
+        names = Counter(each.name for each in machines)
+        for number, each in enumerate(machines, 1):
+            each.name += f" #{number}" * (names[each.name] > 1)
+        return machines
+
+    @staticmethod
+    def load_all() -> list["Results"]:
+        """For each machine in the runs that `cpb report` named, or else in results/runs."""
+        named = tuple(map(Path, json.loads(os.environ.get(RUNS_VARIABLE, "[]"))))
+        files = named or sorted(USER_RUNS.glob("*.jsonl*"))
+        return _machines(named, tuple((p.absolute(), p.stat().st_mtime_ns) for p in files))
+
+    @staticmethod
+    def load() -> "Results":
+        """The machine that `cpb report` is at, or else the one that was measured last."""
+        return Results.load_all()[int(os.environ.get(MACHINE_VARIABLE, 0))]
+
+    @property
+    def primitives(self) -> list[str]:
+        return list(self._index)
+
+    @property
+    def peers(self) -> list[str]:
+        versions = self.origin.get("peers")
+        named = map(str, versions.values() if isinstance(versions, dict) else ())
+        return sorted(" ".join(version.split()[:2]) for version in named)
+
+    def lengths(self, primitive: str) -> list[int]:
+        return sorted(self._index.get(primitive, {}))
 
     def findings(self, experiment: str) -> dict[str, Finding]:
         """The latest of each name."""
@@ -98,7 +141,7 @@ class Results:
         primitive, _, impl = pattern.partition(":")
         rows = [
             row
-            for row in self._index.get((primitive, size), [])
+            for row in self._index.get(primitive, {}).get(size, [])
             if (row.mode, row.cflags, row.features.partition(" ")[0]) == (mode, cflags, features)
             and row.target == target
             and (row.call == call if call else row.call not in SECOND_CALLS)

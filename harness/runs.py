@@ -1,7 +1,6 @@
 """Stored runs: append-only files of JSON lines. docs/results.md describes the format."""
 
 import fcntl
-import gzip
 import json
 import math
 import os
@@ -11,18 +10,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
 from cpb.catalogue.folders import decode_text
 from cpb.errors import UsageError
 from cpb.findings import Finding
-from cpb.paths import REFERENCE_RUNS, USER_RUNS
+from cpb.paths import USER_RUNS
 from cpb.rows import BUILD_FIELDS, Row
 
 FORMAT, VERSION = "cpb-run", 1
 _LINE_END = re.compile(r"\r\n?|\n")
-_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_MAGIC, _GZIP_WINDOW = b"\x1f\x8b", 31
 
 Record = dict[str, Any]
 Stored = TypeVar("Stored", Row, Finding)
@@ -44,6 +44,8 @@ class Run:
 
     def warnings(self) -> list[str]:
         notes = []
+        if self.header["version"] > VERSION:
+            notes.append(f"{_newer(self)}. The rows and fields that it knows are kept")
         if self.damaged_lines:
             lines = ", ".join(map(str, self.damaged_lines[:5]))
             notes.append(f"{self.path}: line {lines} is cut short or damaged, and is left out")
@@ -51,6 +53,11 @@ class Run:
             advice = "; `cpb bench --resume` continues it" if "plan" in self.header else ""
             notes.append(f"{self.path}: the run did not finish{advice}")
         return notes
+
+
+def _newer(run: Run) -> str:
+    version = run.header["version"]
+    return f"{run.path} has format version {version}: upgrade cpb, which reads {VERSION}"
 
 
 def _parse(line: str) -> Record:
@@ -78,27 +85,39 @@ def _row(record: Record) -> Row | None:
         return None
     figures = [row.cycles, row.low, row.high, *row.processes]
     is_sound = all(isinstance(x, int | float) and 0 < x < math.inf for x in figures)
-    return row if is_sound and row.processes else None
+    has_lengths = all(isinstance(n, int) and n >= 0 for n in [row.bytes, *row.params.values()])
+    return row if is_sound and has_lengths and row.processes else None
 
 
 def _header(path: Path, line: str) -> Record:
     header = _parse(line)
     version = header.get("version")
-    if header.get("format") == FORMAT and isinstance(version, int) and version > VERSION:
-        raise UsageError(f"{path} has format version {version}: upgrade cpb, which reads {VERSION}")
-    has_provenance = isinstance(header.get("provenance"), dict)
-    if header.get("format") != FORMAT or version != VERSION or not has_provenance:
+    if not header and line.startswith(f'{{"format":"{FORMAT}"'):
+        raise UsageError(f"{path} is cut short or damaged in its header, so no row can be read")
+    is_run = header.get("format") == FORMAT and isinstance(version, int) and version >= VERSION
+    if is_run and not isinstance(header.get("provenance"), dict) and version != VERSION:
+        raise UsageError(_newer(Run(path, header)))
+    if not is_run or not isinstance(header.get("provenance"), dict):
         raise UsageError(f"{path} is not a stored run: its first line is not a run's header")
     return header
+
+
+def _unpacked(content: bytes) -> bytes:
+    """Unlike the gzip module, it gives what there is of a file that was cut short."""
+    parts = []
+    while content.startswith(_GZIP_MAGIC):
+        member = zlib.decompressobj(_GZIP_WINDOW)
+        parts.append(member.decompress(content))
+        content = member.unused_data
+    return b"".join(parts) if parts else content
 
 
 def read_run(path: str | Path) -> Run:
     """Keeps every whole row. A row that was taken again replaces the earlier one."""
     path = Path(path)
     try:
-        content = path.read_bytes()
-        text = decode_text(gzip.decompress(content) if content[:2] == _GZIP_MAGIC else content)
-    except (OSError, EOFError, zlib.error) as error:
+        text = decode_text(_unpacked(path.read_bytes()))
+    except (OSError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise UsageError(f"cannot read the run {path}: {cause}") from None
     lines = [(number, line) for number, line in enumerate(_LINE_END.split(text), 1) if line.strip()]
@@ -108,7 +127,7 @@ def read_run(path: str | Path) -> Run:
         record = _parse(line)
         kind = record.get("record")
         if kind == "row" and (row := _row(record)):
-            rows[row.series, row.bytes, record.get("cell")] = row
+            rows[row.series, row.bytes, str(record.get("cell"))] = row
         elif kind == "failure" and {"primitive", "impl", "reason"} <= record.keys():
             run.failures.append({"target": "native"} | record)
         elif kind == "finding" and (finding := _typed(Finding, record)):
@@ -116,14 +135,11 @@ def read_run(path: str | Path) -> Run:
         elif kind not in ("resumed", "end"):
             run.damaged_lines.append(number)
         run.is_complete = kind == "end"
-    failed = [[failure.get(name) for name in BUILD_FIELDS] for failure in run.failures]
-    run.rows = [r for r in rows.values() if [getattr(r, n) for n in BUILD_FIELDS] not in failed]
+    failed = {tuple(str(failure.get(name)) for name in BUILD_FIELDS) for failure in run.failures}
+    run.rows = [row for row in rows.values() if attrgetter(*BUILD_FIELDS)(row) not in failed]
+    if run.header["version"] > VERSION and not (run.rows or run.findings):
+        raise UsageError(_newer(run))
     return run
-
-
-def default_runs() -> list[Path]:
-    """The user's runs, or else the reference runs."""
-    return sorted(USER_RUNS.glob("*.jsonl")) or sorted(REFERENCE_RUNS.glob("*.jsonl*"))
 
 
 class RunWriter:
@@ -164,6 +180,8 @@ def appending(path: Path, creation_flags: int = 0) -> Iterator[RunWriter]:
             raise UsageError(f"another command is writing {path}") from None
         if os.pread(descriptor, 2, 0) not in (b"", b'{"'):
             raise UsageError(f"cannot add to {path}: it is compressed, or was saved by an editor")
+        if not creation_flags and (run := read_run(path)).header["version"] > VERSION:
+            raise UsageError(_newer(run))
         yield RunWriter(path, descriptor)
     finally:
         if creation_flags and not os.fstat(descriptor).st_size:

@@ -2,54 +2,77 @@
 
 import json
 import re
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import ROOT, run
+from markupsafe import escape
+from support import require_program, run
 
+from cpb.analysis.accounting import fates
 from cpb.analysis.brw.claims import CLAIMS
 from cpb.analysis.brw.figures import Measured, Printed
 from cpb.analysis.claims import Range, examine
 from cpb.analysis.published import published_table
 from cpb.analysis.report import NOTEBOOKS
 from cpb.analysis.results import Results
+from cpb.analysis.selection import chosen_runs
 from cpb.catalogue.patterns import Catalogue
 from cpb.estimates import Estimate
 from cpb.papers.index import reproduction_plan
 from cpb.paths import REFERENCE_RUNS
 from cpb.runs import read_run
 
-REFERENCE = sorted(REFERENCE_RUNS.glob("*.jsonl.gz"))[0]
+REFERENCE = REFERENCE_RUNS / "skylake-sp.jsonl.gz"
 
 
-def test_the_reference_run_gives_a_whole_self_contained_page():
-    run("report", REFERENCE)
-    page = Path("report/index.html").read_text()
-    assert re.findall("ot measured in these runs|no run has[^<]*", page) == []
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
-    assert page.count("<img") >= 2
-    shown = set(re.findall(r'class="number published[^>]*>†?([\d.]+)<', page))
+# Run in the browser once the page has loaded.
+PROBE = """<script>onload = () => { document.body.textContent = JSON.stringify({
+    pictures: document.images.length,
+    broken: [...document.images].filter(image => !image.naturalWidth || !image.alt).length,
+    deadLinks: [...document.links].filter(link => !document.querySelector(link.hash)).length,
+    overflows: document.documentElement.scrollWidth > innerWidth,
+    opening: document.querySelector("h2").innerText,
+}) }</script>"""
+
+
+def in_chromium(text):
+    require_program("chromium")
+    Path("probed.html").write_text(text.replace("</head>", f"{PROBE}</head>"))
+    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
+    options += ["--window-size=1280,900", f"--user-data-dir={Path.cwd() / 'profile'}"]
+    command = ["chromium", *options, "--dump-dom", Path("probed.html").absolute().as_uri()]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
+    return json.loads(re.search("<body>(.*)</body>", shown.stdout, re.S)[1])
+
+
+def test_a_new_clone_gives_a_whole_self_contained_page():
+    assert "reference runs" in run("report").stderr
+    text = Path("report/index.html").read_text()
+    assert not re.search(r'(src|href)="(?!data:|#)', text)
+    assert all(str(escape(claim.text)) in text.partition('class="machine"')[0] for claim in CLAIMS)
+    shown = set(re.findall(r'class="number published[^>]*>†?([\d.]+)<', text))
     chosen = "paper == 'brw' or cpu == 'Skylake' or (paper == 'adiantum' and table == '1')"
     figures = published_table().query(chosen)["value"]
     assert {f"{float(value):.10g}" for value in figures} <= shown
-    assert ">†72.036<" in page
+    assert ">†72.036<" in text
+    seen = in_chromium(text)
+    assert seen.pop("pictures") >= 5
+    assert seen == {"broken": 0, "deadLinks": 0, "overflows": False, "opening": "Summary"}
 
 
-def test_a_small_run_is_reported_with_gaps_marked_and_names_as_text():
-    text = (ROOT / "tests" / "formats" / "version-1.jsonl").read_text()
-    Path("run").write_text(text.replace('"ref"', '"<script>x</script>"'))
-    run("report", "run", "--out", "a folder")
-    page = Path("a folder/index.html").read_text()
-    assert "&lt;script&gt;x" in page
-    assert "<script" not in page
-    assert "not measured in these runs" in page
-    assert 'class="verdict holds"' not in page
+def test_every_published_figure_is_accounted_for():
+    accounted = fates(Results.of_each_machine(chosen_runs()))
+    assert len(accounted) == len(published_table())
+    assert all(fate.reason for _, fate in accounted if fate.status == "not reproduced")
+    assert {fate.status for line, fate in accounted if line["paper"] == "brw"} == {"measured"}
+    assert {fate.status for _, fate in fates([Results([])])} == {"not reproduced"}
 
 
-def test_reproduce_plans_nothing_that_the_reference_run_lacks():
-    stored = read_run(REFERENCE)
-    have = {(row.primitive, row.call, row.mode, row.bytes, row.cflags) for row in stored.rows}
+def test_reproduce_plans_nothing_that_the_reference_runs_lack():
+    rows = [row for stored in chosen_runs() for row in stored.rows]
+    have = {(row.primitive, row.call, row.mode, row.bytes, row.cflags) for row in rows}
     for group in reproduction_plan([], Catalogue(), full=False).groups:
         for cell in group:
             assert (

@@ -93,13 +93,13 @@ def test_format_version_1_opens_whole_however_it_was_saved(encoding, line_end):
     rows = read_run("run").rows
     assert len(rows) == len(stored) == 3
     for row, record in zip(rows, stored, strict=True):
-        assert vars(row).items() <= record.items()
+        assert vars(row).items() <= ({"target": "native", "events": {}} | record).items()
 
 
 def test_a_newer_format_and_a_bad_figure_are_reported():
     text = VERSION_1.read_text()
     Path("run").write_text(text.replace('"version":1', '"version":2'))
-    with pytest.raises(cpb.UsageError, match="format version 2: upgrade cpb"):
-        cpb.read_results("run")
+    with pytest.warns(match="format version 2: upgrade cpb"):
+        assert len(cpb.read_results("run")) == 3
     Path("run").write_text(text.replace('"cycles":', '"cycles":-', 1))
     assert read_run("run").damaged_lines == [2]

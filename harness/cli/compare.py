@@ -1,3 +1,4 @@
+import math
 import os
 from collections.abc import Iterable, Iterator
 from typing import Annotated
@@ -21,6 +22,10 @@ from cpb.worker import DEFAULT_TIME_LIMIT
 
 Pair = tuple[Row, Row]
 Subject = Annotated[str, typer.Argument(help="A pattern, or a stored run.", show_default=False)]
+Threshold = Annotated[
+    float | None,
+    typer.Option(metavar="PERCENT", help="Exit with 1 if the second is surely this much slower."),
+]
 
 
 def _record(first: Row, second: Row) -> Record:
@@ -64,29 +69,68 @@ def _show(form: opt.Format, pairs: Iterable[Pair], runs: list[Run]) -> None:
     show(form, records, [Table(header, lines, numeric=set(numbers))] if lines else [], notes)
 
 
+def _wanted(rows: list[Row], choices: Choices) -> list[Row]:
+    wanted = {"bytes": choices.sizes, "call": choices.calls, "keying": choices.keyings}
+    return [
+        r for r in rows if all(getattr(r, k) in values for k, values in wanted.items() if values)
+    ]
+
+
 def _common_rows(first: Run, second: Run, choices: Choices) -> Iterator[Pair]:
     """Rows pair up across compilers, unless the first run has the very same compiler line."""
     earlier: dict[object, list[Row]] = {}
     for row in first.rows:
         earlier.setdefault((row.workload, row.bytes), []).append(row)
-    wanted = {"bytes": choices.sizes, "call": choices.calls, "keying": choices.keyings}
-    for row in second.rows:
+    for row in _wanted(second.rows, choices):
         candidates = earlier.get((row.workload, row.bytes), [])
+        candidates = [each for each in candidates if each.target == row.target]
         matches = [each for each in candidates if each.series == row.series] or candidates
-        if len({each.series for each in matches}) == 1 and all(
-            getattr(row, name) in values for name, values in wanted.items() if values
-        ):
+        if len({each.series for each in matches}) == 1:
             yield matches[0], row
 
 
-def _compare_runs(first: str, second: str, choices: Choices, form: opt.Format) -> None:
-    runs = [read_run(first), read_run(second)]
-    for warning in [*runs[0].warnings(), *runs[1].warnings()]:
+def _gate(pairs: list[Pair], percent: float | None, faults: Iterable[str] = ()) -> None:
+    """Exit status 1 if a whole interval lies past the threshold, or on a fault. Noise is
+    neither a pass nor a failure, so it gives status 2."""
+    if percent is None:
+        return
+    limit, failures, unsure = 1 + percent / 100, list(faults), 0
+    for first, second in pairs:
+        ratio = ratio_of(first, second)
+        if first.group != second.group and (first.noisy or second.noisy):
+            unsure += 1
+        elif ratio.low > limit:
+            cell = f"{second.label} ({second.call}, {second.keying}, {second.bytes} bytes)"
+            failures.append(f"{cell} is {ratio.value - 1:.1%} slower")
+        elif ratio.value > limit:
+            note(f"{second.label} at {second.bytes} bytes may be past the threshold")
+    for failure in failures:
+        note(f"FAILED the threshold of {percent:g}%: {failure}")
+    if failures:
+        raise typer.Exit(1)
+    if unsure:
+        raise UsageError(f"cannot hold {unsure} noisy rows to the threshold: take them again")
+
+
+def _compare_runs(
+    first: str, second: str, choices: Choices, form: opt.Format, percent: float | None
+) -> None:
+    before, after = read_run(first), read_run(second)
+    for warning in [*before.warnings(), *after.warnings()]:
         note(warning)
-    pairs = list(_common_rows(runs[0], runs[1], choices))
-    if not pairs:
+    pairs = list(_common_rows(before, after, choices))
+    if not pairs and not after.failures:
         raise UsageError(f"{first} and {second} have no row in common")
-    _show(form, pairs, runs)
+    _show(form, pairs, [before, after])
+    if before.provenance.get("cpu_identity") != after.provenance.get("cpu_identity"):
+        note("The runs are from different CPUs, so a ratio tells of the CPUs as well as the code.")
+    paired = {(row.workload, row.bytes) for row, _ in pairs}
+    lost = [r for r in _wanted(before.rows, choices) if (r.workload, r.bytes) not in paired]
+    if lost:
+        note(f"{len(lost)} rows of {first} have no counterpart in {second}.")
+    failed = (f"{each['primitive']}:{each['impl']} {each['reason']}" for each in after.failures)
+    cut_short = [] if after.is_complete or not lost else [f"{second} did not finish"]
+    _gate(pairs, percent, [*failed, *cut_short])
 
 
 def compare(
@@ -105,12 +149,15 @@ def compare(
     patience: opt.Patience = None,
     time_limit: opt.TimeLimit = DEFAULT_TIME_LIMIT,
     seed: opt.Seed = None,
+    fail_above: Threshold = None,
     form: opt.FormatOption = opt.Format.TABLE,
 ) -> None:
     """Compare two implementations, or two stored runs: ratio, interval and verdict."""
+    if fail_above is not None and not 0 <= fail_above < math.inf:
+        raise UsageError(f"--fail-above takes a percentage of 0 or more, not {fail_above}")
     choices = opt.choices_from(sizes, calls, keyings, params)
-    if any(os.path.isfile(name) or name.endswith(".jsonl") for name in (first, second)):
-        return _compare_runs(first, second, choices, form)
+    if any(os.path.isfile(name) or name.endswith((".jsonl", ".gz")) for name in (first, second)):
+        return _compare_runs(first, second, choices, form, fail_above)
     catalogue, lines = Catalogue(impl_dirs or ()), toolchains(cc or (), cflags or (), features)
     if len(lines) > 2:
         raise UsageError("compare takes one compiler line for both, or one for each")
@@ -124,5 +171,7 @@ def compare(
     groups: dict[str, list[Row]] = {}
     for row in run.rows:
         groups.setdefault(row.group, []).append(row)
-    _show(form, [(rows[0], rows[1]) for rows in groups.values() if len(rows) == 2], [run])
-    return finish(run)
+    pairs = [(rows[0], rows[1]) for rows in groups.values() if len(rows) == 2]
+    _show(form, pairs, [run])
+    finish(run)
+    return _gate(pairs, fail_above)
