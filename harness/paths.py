@@ -9,6 +9,7 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 
 NATIVE = _PACKAGE / "native"
 IMPLS = _DATA / "impls"
+SAGE_SCRIPTS = _DATA / "sage"
 PUBLISHED = _DATA / "results" / "published.csv"
 REFERENCE_RUNS = _DATA / "results" / "reference"
 USER_RUNS = Path("results", "runs")
