@@ -142,7 +142,7 @@ class Results:
         rows = [
             row
             for row in self._index.get(primitive, {}).get(size, [])
-            if (row.mode, row.cflags, row.features.partition(" ")[0]) == (mode, cflags, features)
+            if (row.mode, row.cflags, row.features) == (mode, cflags, features)
             and row.target == target
             and (row.call == call if call else row.call not in SECOND_CALLS)
             and (_is_ours(row.impl) if impl == OURS else fnmatchcase(row.impl, impl or "*"))

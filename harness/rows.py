@@ -5,7 +5,14 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from cpb.errors import UsageError
-from cpb.estimates import Comparison, Estimate, comparison, paired_ratio, unpaired_ratio
+from cpb.estimates import (
+    FEWEST_VALUES,
+    Comparison,
+    Estimate,
+    comparison,
+    paired_ratio,
+    unpaired_ratio,
+)
 
 CORE_CYCLES, MODELLED_CYCLES, TICKS = "core-cycles", "modelled-cycles", "ticks"
 # Below this a slope still shows the fixed cost of a call.
@@ -43,6 +50,8 @@ class Row:
     # A stored row may lack the fields from here on.
     target: str = "native"
     events: dict[str, float] = field(default_factory=dict)  # for one call, such as instructions
+    limit_applied: bool = True  # if not, the code may have used more than `features` allows
+    code_bytes: int = 0  # 0 if unknown
 
     @property
     def label(self) -> str:
@@ -55,6 +64,11 @@ class Row:
     @property
     def cycles_per_byte(self) -> float | None:
         return self.cycles / self.bytes if self.bytes else None
+
+    @property
+    def instructions_per_cycle(self) -> float | None:
+        is_known = "instructions" in self.events and self.unit != TICKS
+        return self.events["instructions"] / self.cycles if is_known else None
 
     @property
     def workload(self) -> tuple[object, ...]:
@@ -71,7 +85,8 @@ class Row:
         return {name: getattr(self, name) for name in SUMMARY_FIELDS}
 
 
-SUMMARY_FIELDS = [*(f.name for f in fields(Row) if f.name not in _RAW_FIELDS), "cycles_per_byte"]
+_DERIVED_FIELDS = ("cycles_per_byte", "instructions_per_cycle")
+SUMMARY_FIELDS = [*(f.name for f in fields(Row) if f.name not in _RAW_FIELDS), *_DERIVED_FIELDS]
 
 
 def ratio_of(first: Row, second: Row) -> Estimate:
@@ -87,6 +102,8 @@ def ratio_of(first: Row, second: Row) -> Estimate:
 def verdict_on(first: Row, second: Row) -> Comparison:
     """Noise cancels between interleaved rows, but not between rows taken at different times."""
     ratio = ratio_of(first, second)
+    if first.unit == TICKS and min(len(first.processes), len(second.processes)) < FEWEST_VALUES:
+        return "inconclusive"  # imported rows have too few repeats for an interval
     if first.group != second.group and (first.noisy or second.noisy):
         return "inconclusive"
     return comparison(ratio)

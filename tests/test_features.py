@@ -38,9 +38,10 @@ def test_rows_say_whether_the_limit_reached_them():
     write_toy_hash("crypto_hash/toy/a")
     options = ["--bytes", 64, "--keying", "oneshot", "--patience", 0, "--impl-dir", "."]
     rows = run_json("bench", "chacha20", "toy", "--features", "westmere", *options)
-    assert {row["impl"]: row["features"] for row in rows} == {
-        **dict.fromkeys(["ref", "pclmul/sse", "peers/openssl", "peers/libgcrypt"], "westmere"),
-        **dict.fromkeys(["peers/libsodium", "a"], "westmere (not applied)"),
+    assert {row["features"] for row in rows} == {"westmere"}
+    assert {row["impl"]: row["limit_applied"] for row in rows} == {
+        **dict.fromkeys(["ref", "pclmul/sse", "peers/openssl", "peers/libgcrypt"], True),
+        **dict.fromkeys(["peers/libsodium", "a"], False),
     }
 
 

@@ -59,6 +59,9 @@ def test_gives_the_true_cycles(fake, faults, counter):
     assert (row.unit, row.noisy) == ("core-cycles", False)
     assert [row.low, row.cycles, row.high] == pytest.approx([20000] * 3, rel=0.002)
     assert bool(row.retaken) or not ("spells" in faults or "interrupts" in faults)
+    events = {} if "no-pmu" in faults else {"instructions": 50000, "branch_misses": 20}
+    assert row.events == events
+    assert row.instructions_per_cycle == (pytest.approx(2.5, rel=0.002) if events else None)
     if faults == "no-pmu":
         assert row.ticks == pytest.approx(16000, rel=0.001)
 

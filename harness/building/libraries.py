@@ -1,11 +1,11 @@
 """Builds an implementation into a shared library with one entry point, cpb_describe."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cpb.building import limits
+from cpb.building import foreign, limits
 from cpb.building.compiler import (
     Compiler,
     Product,
@@ -15,7 +15,7 @@ from cpb.building.compiler import (
     link,
     split_words,
 )
-from cpb.building.headers import header_folder
+from cpb.building.headers import api_folder
 from cpb.building.probes import cpu_features, default_cc, library_version
 from cpb.building.targets import HOST, find_target, require_target
 from cpb.catalogue.manifests import feature_sets
@@ -94,6 +94,8 @@ class Build:
 class Binary:
     path: Path
     source_hash: str
+    objects: tuple[Path, ...] = ()  # the implementation's own
+    outside: tuple[str, ...] = ()  # the installed libraries that it calls, as the linker's flags
 
     @property
     def hash(self) -> str:
@@ -109,9 +111,11 @@ def why_unavailable(
     if limit and (outside := implementation.needs & limit.without):
         return f"the feature set {features} lacks {', '.join(sorted(outside))}"
     if missing := implementation.needs - cpu_features(target):
-        if foreign := missing & {each.architecture for each in feature_sets().values()}:
-            return f"it is for {min(foreign)}"
+        if others := missing & {each.architecture for each in feature_sets().values()}:
+            return f"it is for {min(others)}"
         return f"{target if cross else 'this CPU'} lacks {', '.join(sorted(missing))}"
+    if reason := foreign.why_not_here(implementation, target):
+        return reason
     library = implementation.library
     if library and not library_version(library, target):
         package = f"{library.package}:{cross.debian}" if cross else library.package
@@ -141,48 +145,55 @@ def best_of(
 
 
 def _interface_flags(implementation: Implementation) -> list[str]:
-    """Each library holds one implementation, so its namespace can be the operation's plain name."""
-    operation = implementation.primitive.operation.name
-    flags = [f"-I{header_folder(implementation)}", f"-DCRYPTO_NAMESPACETOP={operation}"]
-    flags.append(f"-DCRYPTO_NAMESPACE(x)={operation}_##x")
     if implementation.folder:
-        return [f"-I{implementation.folder}", *flags]
-    return flags
+        return foreign.supercop_flags(implementation.folder, implementation.folders)
+    primitive = implementation.primitive
+    return [f"-I{api_folder(primitive)}", *foreign.namespace_flags(primitive.operation.name)]
 
 
-def _objects(build: Build) -> list[Product]:
+def _binding(build: Build) -> Product:
+    implementation, toolchain = build.implementation, build.toolchain
+    operation = implementation.primitive.operation.name.removeprefix("crypto_").upper()
+    flags = [*_OUR_INCLUDES, *_interface_flags(implementation), *_ALWAYS, *toolchain.sanitizers]
+    flags += ["-O2", f"-DCPB_OPERATION_{operation}"]
+    return compile_object(toolchain.compiler, NATIVE / "binding.c", flags)
+
+
+def _our_compilations(implementation: Implementation) -> Iterator[tuple[Path, list[str], object]]:
+    interface = _interface_flags(implementation)
+    for unit in implementation.units:
+        flags = [*unit.flags, *_OUR_INCLUDES, "-fno-strict-aliasing"]
+        yield unit.source, flags if unit.is_block else [*flags, *interface], None
+
+
+def compile_units(build: Build, more_flags: Sequence[str] = ()) -> list[Product]:
     implementation, compiler = build.implementation, build.toolchain.compiler
     if not implementation.units:
-        raise ImplementationError("does not compile: its folder has no .c, .s or .S file")
-    interface = _interface_flags(implementation)
+        raise ImplementationError("does not compile: its folder has no C, C++ or assembly file")
     limit = limits.find_feature_set(build.toolchain.features)
     chosen = [*_ALWAYS, *split_words(build.cflags, "--cflags")]
-    chosen += limit.cflags.split() if limit else []
-    salt: list[object] = [this_machine().identity, sorted(this_machine().features)]
-    ours = [] if implementation.folder else [*_OUR_INCLUDES, "-fno-strict-aliasing"]
-    if implementation.folder:
-        salt.append(sorted(os.listdir(implementation.folder)))  # a new header may hide another
+    chosen += [*(limit.cflags.split() if limit else []), *more_flags]
+    cpu = [this_machine().identity, sorted(this_machine().features)]
+    linked = implementation.folders
+    compilations = foreign.compilations(linked) if linked else _our_compilations(implementation)
     objects = [
-        compile_object(
-            compiler,
-            unit.source,
-            [*unit.flags, *ours, *([] if unit.is_block else interface), *chosen],
-            salt,
-        )
-        for unit in implementation.units
+        compile_object(compiler, source, [*flags, *chosen], [cpu, salt])
+        for source, flags, salt in compilations
     ]
-    operation = implementation.primitive.operation.name.removeprefix("crypto_").upper()
-    binding_flags = [*_OUR_INCLUDES, *interface, *_ALWAYS, "-O2", f"-DCPB_OPERATION_{operation}"]
-    return [compile_object(compiler, NATIVE / "binding.c", binding_flags), *objects]
+    return objects + [compile_object(compiler, s, chosen) for s in foreign.integer_helpers(objects)]
 
 
 def build_library(build: Build) -> Binary:
     """Raises ImplementationError with the compiler's first complaint."""
     implementation, toolchain = build.implementation, build.toolchain
-    libraries = implementation.library.link if implementation.library else ("-lm",)
+    objects = compile_units(build)
+    outside = implementation.library.link if implementation.library else ()
     # A sanitizer's runtime lives in the checker, so its symbols stay undefined here.
     strictness = () if toolchain.sanitizers else ("-Wl,-z,defs",)
-    flags = [*split_words(build.cflags, "--cflags"), *_LINK, *strictness, *libraries]
-    linked = link(toolchain.compiler, _objects(build), flags, ".so")
+    flags = [*split_words(build.cflags, "--cflags"), *_LINK, *strictness]
+    if implementation.folders:
+        outside = foreign.outside_libraries(implementation.folders, objects)
+        flags += foreign.link_flags(implementation.folders)
+    linked = link(toolchain.compiler, [_binding(build), *objects], [*flags, *outside, "-lm"], ".so")
     hashes = (known for path, known in linked.sources.items() if not path.startswith("/usr/"))
-    return Binary(linked.path, digest(sorted(hashes)))
+    return Binary(linked.path, digest(sorted(hashes)), tuple(o.path for o in objects), outside)

@@ -10,7 +10,6 @@ from cpb.catalogue.model import FeatureSet, Implementation, Library
 from cpb.errors import UsageError, unknown_name
 
 NATIVE = "native"
-NOT_APPLIED = "{} (not applied)"
 
 
 def find_feature_set(name: str) -> FeatureSet | None:
@@ -48,8 +47,8 @@ def limiting_environment(name: str) -> dict[str, str | None]:
     }
 
 
-def features_label(implementation: Implementation, name: str) -> str:
+def is_applied(implementation: Implementation, name: str) -> bool:
     """Users' code, and a library with no switch, may find the CPU's features for themselves."""
     library = implementation.library
     escapes = implementation.folder or (library and not library.masks)
-    return NOT_APPLIED.format(name) if escapes and name != NATIVE else name
+    return name == NATIVE or not escapes

@@ -46,5 +46,5 @@ def survey_program(target: str = HOST) -> Path:
 
 
 def timer_program(target: str = HOST) -> Path:
-    own = [NATIVE / "time" / name for name in ("timer.c", "workload.c")]
+    own = [NATIVE / "time" / name for name in ("timer.c", "workload.c", "events.c")]
     return build_program([*STOPWATCH_SOURCES, *own], target)

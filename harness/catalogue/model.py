@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cpb.catalogue.folders import CHECKSUMS as CHECKSUMS
+from cpb.catalogue.folders import Folder
 from cpb.catalogue.operations import Operation
 
 UNBOUNDED = 2**63 - 1
-CHECKSUMS = ("checksumsmall", "checksumbig")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,11 @@ class Implementation:
     rank: int | None = None  # higher is better; None puts it in the grid only
     library: Library | None = None
     is_keyed: bool = True  # False for a peer that has a one-shot call only
-    folder: Path | None = None  # a user's folder, with its own api.h
+    folders: tuple[Folder, ...] = ()  # a user's code, then that of the primitives that it calls
+
+    @property
+    def folder(self) -> Folder | None:
+        return self.folders[0] if self.folders else None
 
     @property
     def label(self) -> str:

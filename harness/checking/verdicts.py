@@ -11,6 +11,7 @@ from cpb.catalogue.model import Primitive
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.transcripts import Point, Transcript, take_transcript
 from cpb.errors import ImplementationError
+from cpb.paths import IMPLS
 from cpb.progress import Progress, in_parallel, silent
 from cpb.worker import DEFAULT_TIME_LIMIT
 
@@ -30,10 +31,20 @@ class Verdict:
     passed: Examined | None = None
 
 
+def without_private_paths(text: str, build: Build) -> str:
+    """Reasons are stored in runs, which hold no user's name."""
+    folder = build.implementation.folder
+    for path in (folder.path, *folder.trees) if folder else (IMPLS,):
+        text = text.replace(f"{path}/", "")
+    return text.replace(f"{Path.home()}/", "~/")
+
+
 def _own_fault(primitive: Primitive, transcript: Transcript) -> str | None:
     for size, macros in zip(transcript.sizes, _SIZE_MACROS, strict=True):
         for macro in macros:
-            if (known := (primitive.api or {}).get(macro, size)) != size:
+            known = (primitive.api or {}).get(macro, size)
+            # SUPERCOP passes code that asks for a longer nonce than it reads.
+            if size < known or (size > known and macro != "NONCEBYTES"):
                 return f"api.h gives CRYPTO_{macro} as {size}, but {primitive.name} has {known}"
     for kind, checksum in primitive.checksums.items():
         if (found := transcript.answers.get(kind, checksum)) != checksum:
@@ -42,11 +53,11 @@ def _own_fault(primitive: Primitive, transcript: Transcript) -> str | None:
 
 
 def _difference(transcript: Transcript, reference: Transcript) -> str | None:
-    if transcript.sizes != reference.sizes:
-        return "in the sizes of api.h"
     names = [name for name, a in transcript.answers.items() if reference.answers.get(name) != a]
     if not names:
         return None
+    if transcript.sizes != reference.sizes:
+        return "in the sizes of api.h"
     kind, _, point = next((name for name in names if "=" in name), names[0]).partition("=")
     if not point:
         return f"in its {kind}"
@@ -104,9 +115,7 @@ def check_builds(
             checker = checkers[build.toolchain]
             transcript = take_transcript(checker, build, binary, further, time_limit, quick)
         except ImplementationError as error:
-            # Reasons are stored in runs, which hold no user's name.
-            folder = build.implementation.folder or Path.home()
-            return str(error).replace(f"{folder}/", "").replace(f"{Path.home()}/", "~/")
+            return without_private_paths(str(error), build)
         return _own_fault(primitive, transcript) or Examined(binary, transcript)
 
     results = in_parallel(examine, everyone, "Building and checking", progress)

@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from cpb.building.libraries import toolchains
+from cpb.building.libraries import Build, toolchains
 from cpb.building.limits import NATIVE
 from cpb.building.targets import HOST
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish, origin_notes, ranked_tables, slope_note
 from cpb.cli.tables import show
-from cpb.cli.terminal import progress_display
+from cpb.cli.terminal import note, progress_display
 from cpb.errors import UsageError
 from cpb.measuring import experiment
 from cpb.measuring.requests import bench_plan
@@ -19,6 +19,19 @@ from cpb.worker import DEFAULT_TIME_LIMIT
 Resume = Annotated[
     Path | None, typer.Option(metavar="RUN", help="Take a stored run's missing and noisy rows.")
 ]
+AllBuilds = Annotated[
+    bool, typer.Option("--all-builds", help="Rank every compiler line, not only each one's best.")
+]
+
+
+def _note_skipped(builds: list[Build]) -> None:
+    """Users' code never drops out of a table without a word."""
+    by_reason: dict[str, dict[str, None]] = {}
+    for build in builds:
+        if build.implementation.folder and (reason := build.why_unavailable):
+            by_reason.setdefault(reason, {})[build.implementation.label] = None
+    for reason, labels in by_reason.items():
+        note(f"Skipped, as {reason}: {', '.join(labels)}")
 
 
 def bench(
@@ -28,6 +41,7 @@ def bench(
     impl_dirs: opt.ImplDirs = None,
     cc: opt.Compilers = None,
     cflags: opt.Flags = None,
+    all_builds: AllBuilds = False,
     features: opt.Features = NATIVE,
     target: opt.Target = HOST,
     calls: opt.Calls = None,
@@ -68,7 +82,8 @@ def bench(
             choices = opt.choices_from(sizes, calls, keyings, params)
             plan = bench_plan(chosen, toolchains(cc or (), cflags or (), features, target), choices)
             run = experiment.carry_out(plan, catalogue, out, options)
-    tables = ranked_tables(run.rows)
+            _note_skipped(plan.builds())
+    tables = ranked_tables(run.rows, all_builds)
     notes = [*origin_notes(run), slope_note(tables)] if tables else []
     show(form, [row.summary() for row in run.rows], tables, notes)
     finish(run)

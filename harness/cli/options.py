@@ -53,8 +53,8 @@ Full = Annotated[bool, typer.Option("--full", help="The whole grid of variants."
 ImplDirs = Annotated[
     list[Path] | None, _option("--impl-dir", "DIR", "Your code in SUPERCOP's layout. Repeatable.")
 ]
-Compilers = Annotated[Words, _option("--cc", "CC", "The compiler; by default $CC, or cc.")]
-Flags = Annotated[Words, _option("--cflags", "FLAGS", "Flags in place of the default -O3.")]
+Compilers = Annotated[Words, _option("--cc", "CC", "By default $CC, or cc. Repeat it to sweep.")]
+Flags = Annotated[Words, _option("--cflags", "FLAGS", "In place of -O3. Repeat it to sweep.")]
 Features = Annotated[
     str,
     typer.Option(

@@ -14,6 +14,7 @@ from cpb.rows import CORE_CYCLES, Row, format_figure, long_message_slope, ratio_
 from cpb.runs import Run
 
 _KEYING_TITLES = {"keyed": "keyed call", "oneshot": "one-shot call", "setup": "key setup"}
+_SHOWN_EVENTS = ("instructions", "branch_misses", "cache_misses")
 
 
 def _title(row: Row) -> str:
@@ -35,7 +36,8 @@ def ranks(ordered: Sequence[Row]) -> list[str]:
 
 def _remarks(row: Row, rank: str) -> str:
     flags = {"tie": rank.endswith("="), "noisy": row.noisy, "unverified": not row.verified}
-    flags[f"features: {row.features}"] = row.features != NATIVE
+    escape = "" if row.limit_applied else " (not applied)"
+    flags[f"features: {row.features}{escape}"] = row.features != NATIVE
     flags[row.target] = row.target != HOST
     return ", ".join(name for name, is_set in flags.items() if is_set)
 
@@ -54,15 +56,27 @@ def _table(rows: list[Row], slopes: dict[object, float | None], show_compiler: b
         "95% interval": [f"{format_figure(row.low)} to {format_figure(row.high)}" for row in rows],
         "vs best": [f"{ratio_of(rows[0], row).value:.3f}" for row in rows],
         "long slope": [format_figure(slopes.get((row.series, row.bytes))) for row in rows],
+        "code bytes": [str(row.code_bytes or "") for row in rows],
+        "IPC": [format_figure(row.instructions_per_cycle, 3) for row in rows],
+        **{
+            name.replace("_", " "): [format_figure(row.events.get(name), 3) for row in rows]
+            for name in _SHOWN_EVENTS
+        },
         "notes": [_remarks(row, place) for row, place in zip(rows, places, strict=True)],
     }
     shown = {name: cells for name, cells in columns.items() if any(cells)}
     lines = [list(line) for line in zip(*shown.values(), strict=True)]
-    numeric = {unit, f"{unit}/byte", "95% interval", "vs best", "long slope"}
+    numeric = set(shown) - {"rank", "implementation", "compiler", "parameters", "notes"}
     return Table(list(shown), lines, _title(rows[0]), numeric)
 
 
-def ranked_tables(rows: Sequence[Row]) -> list[Table]:
+def _best_builds(rivals: Iterable[Row]) -> list[Row]:
+    """The fastest compiler line of each implementation."""
+    slowest_first = sorted(rivals, key=lambda row: -row.cycles)
+    return list({(row.workload, row.features, row.target): row for row in slowest_first}.values())
+
+
+def ranked_tables(rows: Sequence[Row], all_builds: bool = False) -> list[Table]:
     series: dict[object, list[Row]] = {}
     rivals: dict[tuple[str, bool, bool, int, str], list[Row]] = {}
     for row in rows:
@@ -74,7 +88,8 @@ def ranked_tables(rows: Sequence[Row]) -> list[Table]:
         for name, each in series.items()
     }
     several = len({(r.label, r.compiler, r.cflags) for r in rows}) > len({r.label for r in rows})
-    return [_table(rivals[key], slopes, several) for key in sorted(rivals)]
+    shown = (rivals[key] if all_builds else _best_builds(rivals[key]) for key in sorted(rivals))
+    return [_table(each, slopes, several) for each in shown]
 
 
 def slope_note(tables: Iterable[Table]) -> str:
@@ -91,8 +106,8 @@ def origin_notes(run: Run) -> Iterator[str]:
             f"Measured on {origin.get('cpu')} in {origin.get('unit')} "
             f"(counter: {origin.get('counter')}), with {compilers}."
         )
-    for label, features in sorted({(r.label, r.features) for r in run.rows if "(" in r.features}):
-        yield f"The limit did not reach {label}, which may use any feature of the CPU: {features}."
+    for label, features in sorted({(r.label, r.features) for r in run.rows if not r.limit_applied}):
+        yield f"The limit {features} did not reach {label}, which may use any feature of the CPU."
 
 
 def finish(run: Run) -> None:
@@ -103,7 +118,13 @@ def finish(run: Run) -> None:
             "core, so they are marked noisy and may be far too high. To take them again: "
             f"cpb bench --resume {shlex.quote(str(run.path))} --patience 120"
         )
+    builds = [*run.failures, *map(vars, run.rows)]
+    is_sweep = len({(b["primitive"], b["impl"]) for b in builds}) < len(
+        {(b["primitive"], b["impl"], b.get("compiler"), b.get("cflags")) for b in builds}
+    )
     for failure in run.failures:
-        note(f"FAILED, not timed: {failure['primitive']}:{failure['impl']} {failure['reason']}")
+        line = f" (built with {failure['compiler']} {failure['cflags']})" if is_sweep else ""
+        label = f"{failure['primitive']}:{failure['impl']}"
+        note(f"FAILED, not timed: {label} {failure['reason']}{line}")
     if run.failures:
         raise typer.Exit(1)

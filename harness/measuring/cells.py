@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from cpb.building.libraries import Build
 from cpb.catalogue.model import Primitive
@@ -44,6 +45,11 @@ class Cell:
     def params(self) -> dict[str, int]:
         named = self.primitive.operation.second_length
         return {named[0]: self.second_length} if named and self.keying != "setup" else {}
+
+    def workload(self, library: Path) -> str:
+        """As workload.c reads it."""
+        numbers = [self.call_index, KEYINGS.index(self.keying), int(self.mode == "latency")]
+        return " ".join(map(str, [*numbers, *self.point, library]))
 
 
 Group = list[Cell]

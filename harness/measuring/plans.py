@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cpb.building.libraries import Build, Toolchain
-from cpb.building.limits import features_label
 from cpb.building.probes import library_version
 from cpb.building.targets import HOST
 from cpb.catalogue.patterns import Catalogue
@@ -34,7 +33,7 @@ def describe_build(build: Build) -> Record:
         "impl": build.implementation.name,
         "compiler": build.toolchain.compiler.name,
         "cflags": build.cflags,
-        "features": features_label(build.implementation, build.toolchain.features),
+        "features": build.toolchain.features,
         "target": build.toolchain.target,
     }
 
@@ -71,7 +70,6 @@ def plan_record(plan: Plan, passed: Mapping[Build, Examined]) -> Record:
         "builds": [
             describe_build(build)
             | {"cc": build.toolchain.cc, "chosen_cflags": build.toolchain.cflags}
-            | {"chosen_features": build.toolchain.features}
             | {"source": passed[build].binary.source_hash, "binary": passed[build].binary.hash}
             for build in index
         ],
@@ -87,7 +85,7 @@ def _stored_build(record: Record, catalogue: Catalogue) -> Build:
     if not implementation:
         label = f"{record['primitive']}:{record['impl']}"
         raise UsageError(f"the run measures {label}: give its --impl-dir again")
-    line = record["cc"], record["chosen_cflags"], record["chosen_features"]
+    line = record["cc"], record["chosen_cflags"], record["features"]
     toolchain = Toolchain(*line, record.get("target", HOST))
     return Build(implementation, toolchain)
 

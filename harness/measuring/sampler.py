@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from itertools import count
 from statistics import median
 
+from cpb.building.binutils import code_bytes
 from cpb.building.libraries import Build
-from cpb.building.limits import features_label, limiting_environment
+from cpb.building.limits import is_applied, limiting_environment
 from cpb.building.programs import timer_program
 from cpb.checking.transcripts import point_name, stretched_limit
 from cpb.checking.verdicts import Examined
 from cpb.errors import UsageError
 from cpb.estimates import FEWEST_VALUES, median_estimate
-from cpb.measuring.cells import KEYINGS, Cell, Group
+from cpb.measuring.cells import Cell, Group
 from cpb.measuring.counters import NOT_COUNTED, Counter, core_list
 from cpb.measuring.quiet import QuietLevel
 from cpb.measuring.samples import Sample, Samples
@@ -50,6 +51,11 @@ def _rounded(figure: float) -> float:
     return float(f"{figure:.6g}")
 
 
+def _median_events(taken: list[Samples]) -> dict[str, float]:
+    names = dict.fromkeys(name for samples in taken for name in samples.events)
+    return {n: _rounded(median(s.events[n] for s in taken if n in s.events)) for n in names}
+
+
 class Sampler:
     def __init__(
         self,
@@ -66,10 +72,6 @@ class Sampler:
         self._timers = {t: timer_program(t) for t in {build.toolchain.target for build in passed}}
         self.quiet = QuietLevel(counter)
         self.quiet.listen()
-
-    def _workload(self, cell: Cell) -> str:
-        numbers = [cell.call_index, KEYINGS.index(cell.keying), int(cell.mode == "latency")]
-        return " ".join(map(str, [*numbers, *cell.point, self._passed[cell.build].binary.path]))
 
     def _require_right_answers(self, group: Group, outcome: Outcome) -> None:
         if outcome.fault and not outcome.activity:
@@ -92,7 +94,7 @@ class Sampler:
                 self._timers[group[0].build.toolchain.target],
                 *settings,
                 max(self._patience, 0),
-                *map(self._workload, group),
+                *(cell.workload(self._passed[cell.build].binary.path) for cell in group),
             ],
             # Sizing a batch and warming up each take a few calls.
             4 * stretched_limit(self._time_limit, max(sum(cell.point) for cell in group)),
@@ -106,6 +108,8 @@ class Sampler:
         levels: list[float] = []
         for (retaken,) in outcome.named("retaken"):
             process[int(retaken)].retaken += 1
+        for number, name, per_call in outcome.named("event"):
+            process[int(number)].events[name] = max(float(per_call), 0)
         for record in outcome.named("sample"):
             index, calls, *ticks = map(int, record)
             if NOT_COUNTED not in ticks:
@@ -155,7 +159,7 @@ class Sampler:
     def _row(self, cell: Cell, taken: list[Samples], noisy: bool, group_name: str) -> Row:
         used = [(s, s.least_bad() if noisy else s.quiet(self.quiet.admits)) for s in taken]
         figures = [_rounded(s.cycles_per_call(kept, self._counter)) for s, kept in used]
-        estimate = median_estimate(figures)
+        estimate, binary = median_estimate(figures), self._passed[cell.build].binary
         return Row(
             primitive=cell.primitive.name,
             impl=cell.build.implementation.name,
@@ -166,7 +170,7 @@ class Sampler:
             params=cell.params,
             compiler=cell.build.toolchain.compiler.name,
             cflags=cell.build.cflags,
-            features=features_label(cell.build.implementation, cell.build.toolchain.features),
+            features=cell.build.toolchain.features,
             counter=self._counter.label,
             unit=self._counter.unit,
             cycles=_rounded(estimate.value),
@@ -180,6 +184,9 @@ class Sampler:
             processes=figures,
             samples=[s.stored(kept) for s, kept in used],
             target=cell.build.toolchain.target,
+            events=_median_events(taken),
+            limit_applied=is_applied(cell.build.implementation, cell.build.toolchain.features),
+            code_bytes=0 if binary.outside else code_bytes(binary.objects),
         )
 
     def measure(self, group: Group, on_step: Callable[[float], None]) -> list[Row]:

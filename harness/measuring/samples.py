@@ -39,6 +39,7 @@ class Samples:
     calls: int = 0  # in each sample
     taken: list[Sample] = field(default_factory=list)
     retaken: int = 0
+    events: dict[str, float] = field(default_factory=dict)  # for one call
 
     @cached_property
     def cost(self) -> float:

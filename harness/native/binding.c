@@ -60,6 +60,13 @@
 #define SECOND_ARGUMENTS FIRST_ARGUMENTS
 #endif
 
+/* Set by the tracker of secrets, and otherwise null. */
+__attribute__((visibility("default"))) declassify_call *cpb_declassify;
+
+__attribute__((weak)) void crypto_declassify(const void *value, unsigned long long length) {
+    if (cpb_declassify) cpb_declassify(value, length);
+}
+
 #define LOOP(name, call)                                                                           \
     __attribute__((aligned(64))) static int name(struct arguments *a, unsigned long long count) {  \
         int status = 0;                                                                            \

@@ -29,3 +29,4 @@ struct binding {
 };
 
 typedef void describe_call(struct binding *binding);
+typedef void declassify_call(const void *value, unsigned long long length);

@@ -13,7 +13,7 @@
 
 enum { READING_CYCLES = 40, COUNTER_BITS = 48, SPELL_CYCLES = 700000 };
 
-static u64 cycles;
+static u64 cycles, work;
 static double ticks;
 
 static int has(const char *fault) { return strstr(getenv("FAKE"), fault) != NULL; }
@@ -36,6 +36,7 @@ static int halt_is_due;
 static void spend_in_call(u64 amount, int is_throughput_bound) {
     spend(amount + (halt_is_due && has("halts") ? 24000 : 0), is_throughput_bound);
     halt_is_due = 0;
+    work += amount;
 }
 
 /* The implementation under test finds `spend_in_call` here. */
@@ -90,7 +91,23 @@ static u64 count_event(void) {
     return has("stuck") ? 0 : has("reference-cycles") ? (u64)ticks : cycles;
 }
 
+/* Code runs 2.5 instructions a cycle and misses a branch in 1000 cycles, and a reading takes 300
+ * instructions. Cache misses are counted half of the time, and the other events are absent. */
+enum { FIRST_EVENT = 900 };
+
+static ssize_t read_other_event(int config, u64 *values, size_t bytes) {
+    static u64 readings;
+    readings++;
+    values[0] = config == PERF_COUNT_HW_INSTRUCTIONS ? work * 5 / 2 + 300 * readings : work / 1000;
+    values[1] = cycles;
+    values[2] = config == PERF_COUNT_HW_CACHE_MISSES ? cycles / 2 : cycles;
+    return bytes;
+}
+
 int kernel_open_event(struct perf_event_attr *event) {
+    if (event->type == PERF_TYPE_HARDWARE && event->config != PERF_COUNT_HW_CPU_CYCLES &&
+        event->config != PERF_COUNT_HW_BRANCH_INSTRUCTIONS)
+        return FIRST_EVENT + event->config;
     int is_right = event->type == PERF_TYPE_HARDWARE && event->config == PERF_COUNT_HW_CPU_CYCLES &&
                    event->exclude_kernel && event->pinned;
     errno = !is_right ? EINVAL : has("paranoid") ? EACCES : has("no-pmu") ? ENOENT : 0;
@@ -106,6 +123,7 @@ volatile struct perf_event_mmap_page *kernel_map_event(int descriptor) {
 }
 
 ssize_t kernel_read_event(int descriptor, u64 *values, size_t bytes) {
+    if (descriptor >= FIRST_EVENT) return read_other_event(descriptor - FIRST_EVENT, values, bytes);
     values[0] = count_event();
     values[1] = cycles;
     values[2] = has("other-core") ? 0 : cycles;

@@ -8,16 +8,7 @@ static int descriptor;
 static volatile struct perf_event_mmap_page *page;
 
 static const char *open_event(void) {
-    /* Pinned, so that the kernel never multiplexes it and scales the count. */
-    struct perf_event_attr attributes = {.size = sizeof attributes,
-                                         .type = PERF_TYPE_HARDWARE,
-                                         .config = PERF_COUNT_HW_CPU_CYCLES,
-                                         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
-                                                        PERF_FORMAT_TOTAL_TIME_RUNNING,
-                                         .pinned = 1,
-                                         .exclude_kernel = 1,
-                                         .exclude_hv = 1};
-    descriptor = kernel_open_event(&attributes);
+    descriptor = open_user_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
     if (descriptor >= 0) return NULL;
     if (errno == EACCES || errno == EPERM)
         return "not permitted: set the sysctl kernel.perf_event_paranoid to 2 or less, and in a "
@@ -30,7 +21,6 @@ static const char *open_event(void) {
 
 static u64 read_through_kernel(void) {
     static u64 time_missed;
-    enum { COUNT, ENABLED, RUNNING, FIELDS };
     u64 values[FIELDS];
     if (kernel_read_event(descriptor, values, sizeof values) != sizeof values) return NOT_COUNTED;
     u64 missed_before = time_missed;

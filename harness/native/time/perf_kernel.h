@@ -13,3 +13,19 @@ volatile struct perf_event_mmap_page *kernel_map_event(int descriptor);
 ssize_t kernel_read_event(int descriptor, u64 *values, size_t bytes);
 /* Reads a hardware counter without the kernel. It may fault. */
 u64 cpu_read_counter(u32 index);
+
+/* What a reading of an event of open_user_event holds. */
+enum { COUNT, ENABLED, RUNNING, FIELDS };
+
+/* Counts user mode alone. Pinned, so that the kernel never multiplexes it and scales the count. */
+static inline int open_user_event(u32 type, u64 config) {
+    struct perf_event_attr attributes = {.size = sizeof attributes,
+                                         .type = type,
+                                         .config = config,
+                                         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+                                                        PERF_FORMAT_TOTAL_TIME_RUNNING,
+                                         .pinned = 1,
+                                         .exclude_kernel = 1,
+                                         .exclude_hv = 1};
+    return kernel_open_event(&attributes);
+}

@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "events.h"
 #include "stopwatch.h"
 #include "workload.h"
 #include "yardsticks.h"
@@ -161,6 +162,7 @@ int main(int argc, char **argv) {
     worker_start();
     if (argc <= FIRST_WORKLOAD) fail("too few arguments");
     stopwatch_start(argv[1], argv[2]);
+    int counts_events = !strncmp(argv[1], "pmu", 3);
     steps = strtoull(argv[3], 0, 10);
     u64 random = strtoull(argv[4], 0, 10);
     sample_ticks = strtoull(argv[6], 0, 10);
@@ -192,6 +194,7 @@ int main(int argc, char **argv) {
     }
     for (struct candidate *c = candidates; c < end; c++) {
         doing("%zu", c->index);
+        if (counts_events) record_events(c->index, &workloads[c->index], c->batch);
         record("answer %zu %016" PRIx64, c->index, workload_answer(&workloads[c->index], c->batch));
     }
     record("waited %.6f %d", waited, sched_getcpu());
