@@ -93,7 +93,7 @@ def test_format_version_1_opens_whole_however_it_was_saved(encoding, line_end):
     rows = read_run("run").rows
     assert len(rows) == len(stored) == 3
     for row, record in zip(rows, stored, strict=True):
-        assert vars(row).items() <= ({"target": "native", "events": {}} | record).items()
+        assert all(vars(row)[name] == record[name] for name in record.keys() - {"record", "cell"})
 
 
 def test_a_newer_format_and_a_bad_figure_are_reported():

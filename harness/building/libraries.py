@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cpb.building import foreign, limits
@@ -84,6 +84,10 @@ class Build:
             return self.toolchain.cflags
         is_tuned = self.implementation.folder and self.toolchain.target == HOST
         return f"{DEFAULT_CFLAGS} -march=native" if is_tuned else DEFAULT_CFLAGS
+
+    def with_line_numbers(self) -> "Build":
+        """The same instructions. Valgrind cannot read clang's DWARF 5."""
+        return replace(self, toolchain=replace(self.toolchain, cflags=f"{self.cflags} -gdwarf-4"))
 
     @property
     def why_unavailable(self) -> str | None:

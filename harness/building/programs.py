@@ -45,6 +45,6 @@ def survey_program(target: str = HOST) -> Path:
     return build_program([*STOPWATCH_SOURCES, NATIVE / "time" / "survey.c"], target)
 
 
-def timer_program(target: str = HOST) -> Path:
-    own = [NATIVE / "time" / name for name in ("timer.c", "workload.c", "events.c")]
+def timer_program(target: str = HOST, main: str = "timer.c") -> Path:
+    own = [NATIVE / "time" / name for name in (main, "workload.c", "events.c")]
     return build_program([*STOPWATCH_SOURCES, *own], target)

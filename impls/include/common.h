@@ -76,6 +76,16 @@ INLINE int compare_secrets(const u8 *a, const u8 *b, size_t length) {
     return (int)((difference - 1) >> 31) - 1;
 }
 
+/* Marks a value as public for the tools that follow secrets. The harness or SUPERCOP defines it. */
+void crypto_declassify(const void *value, unsigned long long length);
+
+/* Whether a tag is right is public. */
+INLINE int tags_differ(const u8 *a, const u8 *b, size_t length) {
+    int verdict = compare_secrets(a, b, length);
+    crypto_declassify(&verdict, sizeof verdict);
+    return verdict;
+}
+
 /* A building block's opaque state, seen as the type that this backend keeps in it. */
 #define STATE_AS(type, state)                                                                      \
     __extension__({                                                                                \

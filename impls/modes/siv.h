@@ -20,8 +20,7 @@ INLINE int aead_open(u8 *out, const u8 *c, size_t length, const u8 *ad, size_t a
     associated_sum sum = hash_associated(ad, ad_length, state);
     xor_message(out, c, length, tag, nonce, state);
     make_tag(expected, sum, out, length, ad_length, nonce, state);
-    /* Whether the tag is right is public. */
-    if (!compare_secrets(tag, expected, sizeof tag)) return 0;
+    if (!tags_differ(tag, expected, sizeof tag)) return 0;
     if (length) wipe(out, length);
     return -1;
 }

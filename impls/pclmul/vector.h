@@ -44,7 +44,11 @@ typedef u32 vec32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef u64 vec64 __attribute__((vector_size(VECTOR_BYTES)));
 
 /* Hides a value's origin, so that the compiler keeps it where it is and in the order written. */
+#ifdef CPB_NO_ASSEMBLY
+#define PIN(vector) (void)(vector)
+#else
 #define PIN(vector) __asm__ volatile("" : "+v"(vector))
+#endif
 
 INLINE __m128i load_lane(const u8 *in) { return _mm_loadu_si128((const __m128i *)in); }
 INLINE void store_lane(u8 *out, __m128i a) { _mm_storeu_si128((__m128i *)out, a); }

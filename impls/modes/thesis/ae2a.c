@@ -57,8 +57,7 @@ INLINE int aead_open(u8 *out, const u8 *c, size_t length, const u8 *ad, size_t a
     u8 expected[16];
     make_head(&head, length, nonce, &state->cipher);
     make_tag(expected, c, length, &head, state);
-    /* Whether the tag is right is public. */
-    if (compare_secrets(expected, c + length, sizeof expected)) return -1;
+    if (tags_differ(expected, c + length, sizeof expected)) return -1;
     xor_message(out, c, length, &head, &state->cipher);
     return 0;
 }

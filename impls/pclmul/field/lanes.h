@@ -26,7 +26,9 @@ INLINE void store_strided(u8 *out, size_t stride, vec a) {
 /* Each lane's low word in both of its words, by a load unit alone. Compilers would shuffle. */
 INLINE vec load_low_words_twice(const u8 *in) {
     vec words;
-#ifdef __AVX__
+#if defined(CPB_NO_ASSEMBLY)
+    words = MM(unpacklo_epi64)(load_vector(in), load_vector(in));
+#elif defined(__AVX__)
     __asm__("vmovddup %1, %0" : "=v"(words) : "m"(*(const u8(*)[VECTOR_BYTES])in));
 #else
     __asm__("movddup %1, %0" : "=x"(words) : "m"(*(const u8(*)[VECTOR_BYTES])in));
