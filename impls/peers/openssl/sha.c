@@ -2,7 +2,7 @@
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
 
-#include "common.h"
+#include "modes/entry/pieces.h"
 #include "operations.h"
 
 #if CPB_SHA == 1
@@ -14,7 +14,8 @@ typedef JOIN(JOIN(SHA, CPB_SHA), _CTX) context;
 
 int crypto_hash(u8 *out, const u8 *in, cpb_length inlen) {
     context c;
-    return SHA_CALL(_Init)(&c) && SHA_CALL(_Update)(&c, in, inlen) && SHA_CALL(_Final)(out, &c)
-               ? 0
-               : -1;
+    int is_fine = SHA_CALL(_Init)(&c);
+    for (size_t piece; (piece = next_piece(inlen)); in += piece, inlen -= piece)
+        is_fine &= SHA_CALL(_Update)(&c, in, piece);
+    return is_fine && SHA_CALL(_Final)(out, &c) ? 0 : -1;
 }
