@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import comb, sqrt
 from statistics import median
 from typing import Literal
@@ -30,12 +31,17 @@ def _between_ranks(values: Sequence[float], outside: int) -> Estimate:
     return Estimate(median(ordered), ordered[outside], ordered[-1 - outside])
 
 
+@cache
+def _outside_sign_interval(count: int) -> int:
+    outside = 0
+    while sum(comb(count, k) for k in range(outside + 2)) / 2**count <= _TAIL:
+        outside += 1
+    return outside
+
+
 def median_estimate(values: Sequence[float]) -> Estimate:
     """The sign test's interval, which assumes independent values and nothing of their shape."""
-    count, outside = len(values), 0
-    while sum(comb(count, k) for k in range(outside + 2)) <= _TAIL * 2**count:
-        outside += 1
-    return _between_ranks(values, outside)
+    return _between_ranks(values, _outside_sign_interval(len(values)))
 
 
 def paired_ratio(first: Sequence[float], second: Sequence[float]) -> Estimate:

@@ -48,6 +48,9 @@ Patterns = Annotated[
         show_default=False,
     ),
 ]
+OnePattern = Annotated[
+    str, typer.Argument(metavar="PATTERN", help="One implementation.", show_default=False)
+]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 Full = Annotated[bool, typer.Option("--full", help="The whole grid of variants.")]
 ImplDirs = Annotated[
@@ -83,6 +86,9 @@ CounterName = Annotated[
 Patience = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", callback=_seconds, help="How long to wait for a quiet core."),
+]
+Duration = Annotated[
+    float, typer.Option("--seconds", callback=_positive_seconds, help="For each of perf's runs.")
 ]
 TimeLimit = Annotated[
     float,
