@@ -1,0 +1,1 @@
+"""Runs the SageMath scripts of sage/, and computes usage limits."""

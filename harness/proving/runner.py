@@ -1,0 +1,57 @@
+"""Runs checks in a child process, so that a crash or a hang costs one check and not the run."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+
+from cpb import children
+from cpb.errors import UsageError
+from cpb.findings import Finding
+from cpb.proving.sage_process import EXPERIMENT
+
+
+@dataclass(frozen=True)
+class Options:
+    full: bool
+    planted: bool
+    seed: int
+    time_limit: float
+
+
+def _one_process(names: Sequence[str], options: Options) -> Iterator[Finding]:
+    """Gives at least one finding. The last is the failure of a check that ended the process."""
+    request = json.dumps({"names": names, **asdict(options)})
+    # -P keeps the current folder off the path: it may hold a folder named sage.
+    command = [sys.executable, "-P", "-m", "cpb.proving.sage_process", request]
+    with tempfile.TemporaryFile() as log, children.started(command, stderr=log) as child:
+
+        def complaints() -> list[str]:
+            child.wait()
+            log.seek(0)
+            return log.read().decode(errors="replace").strip().splitlines() or ["no message"]
+
+        assert child.stdout
+        if not (version := child.stdout.readline()):
+            raise UsageError(
+                f"SageMath does not start ({complaints()[-1]}). Install cpb with its extra, "
+                "as in pip install '.[sage]', or into the Python of a full SageMath"
+            )
+        for name in names:
+            if not (line := child.stdout.readline()).endswith(b"\n"):
+                is_late = any(each.startswith("Timeout") for each in complaints())
+                late = f"it took more than {options.time_limit:g} s; see --timeout"
+                died = f"its process ended with status {child.returncode}"
+                yield Finding(EXPERIMENT, name, "fail", late if is_late else died)
+                return
+            finding = Finding(**json.loads(line))
+            yield replace(finding, data={**finding.data, "sage": json.loads(version)})
+
+
+def prove(names: Sequence[str], options: Options) -> Iterator[Finding]:
+    done = 0
+    while done < len(names):
+        for finding in _one_process(names[done:], options):
+            done += 1
+            yield finding

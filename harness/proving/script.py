@@ -1,0 +1,88 @@
+"""What a script in sage/ imports. Run by Sage itself, a script makes its checks as it defines them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from cpb.building.libraries import Build, build_library, why_unavailable
+from cpb.catalogue.patterns import Catalogue
+from cpb.errors import UsageError
+from cpb.lab.forgeries.tools import unchecked
+from cpb.paths import IMPLS, SAGE_SCRIPTS
+from cpb.progress import in_parallel, silent
+
+__all__ = ["EXHAUSTIVE", "SAMPLED", "SYMBOLIC", "c_source", "check", "every_variant", "include"]
+__all__ += ["require", "settings"]
+
+SYMBOLIC, EXHAUSTIVE, SAMPLED = "symbolic proof", "exhaustive", "sampled"
+# A check gives what it showed, and perhaps data for the report.
+Body = Callable[[], str | tuple[str, dict[str, Any]]]
+
+
+class FalseClaimError(Exception):
+    """A check found a counterexample."""
+
+
+@dataclass(frozen=True)
+class Plant:
+    """An error put into a script or a C source as it is read. No file changes."""
+
+    file: str
+    right: str
+    wrong: str
+
+
+@dataclass
+class Settings:
+    full: bool = False
+    plant: Plant | None = None
+
+
+settings = Settings()
+
+
+def require(condition: object, claim: str) -> None:
+    if not condition:
+        raise FalseClaimError(f"it is false that {claim}")
+
+
+def check(kind: str) -> Callable[[Body], tuple[str, Body]]:
+    def define(body: Body) -> tuple[str, Body]:
+        if body.__module__ == "__main__":
+            shown = body()
+            print(f"{body.__name__} ({kind}): {shown if isinstance(shown, str) else shown[0]}")
+        return kind, body
+
+    return define
+
+
+def _read(folder: Path, name: str) -> str:
+    text, plant = (folder / name).read_text(encoding="utf-8"), settings.plant
+    if plant is None or plant.file != f"{folder.name}/{name}":
+        return text
+    if plant.right not in text:
+        raise UsageError(f"{plant.file} has no '{plant.right}' to plant an error in")
+    return text.replace(plant.right, plant.wrong, 1)
+
+
+def c_source(name: str) -> str:
+    return _read(IMPLS, name)
+
+
+def include(namespace: dict[str, Any], *scripts: str) -> None:
+    """Sage's `load`, wherever cpb is installed."""
+    for script in scripts:
+        python = import_module("sage.repl.preparse").preparse_file(
+            _read(SAGE_SCRIPTS, f"{script}.sage")
+        )
+        exec(compile(python, f"{script}.sage", "exec"), namespace)
+
+
+def every_variant(primitive: str) -> list[Any]:
+    """The whole grid, as far as it runs here."""
+    found = Catalogue().matching(primitive, full=True)
+    usable = [each for each in found if not why_unavailable(each)]
+    in_parallel(build_library, map(Build, usable), "Building", silent)
+    return [unchecked(each) for each in usable]
