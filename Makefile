@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 C_FILES = $(shell find impls harness tests -name '*.[ch]')
 
-.PHONY: all setup test lint lock clean
+.PHONY: all paper setup test lint lock clean
 
 all: setup
 	$(BIN)/cpb reproduce
+
+paper: setup
+	$(BIN)/cpb paper results/reference
 
 setup:
 	@scripts/system-packages run

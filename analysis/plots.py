@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
@@ -49,6 +50,14 @@ def embedded(figure: Figure, caption: str) -> Html:
 def line_styles() -> Iterator[dict[str, Any]]:
     for colour, marker, dash in zip(cycle(COLOURS), cycle(MARKERS), cycle(DASHES)):
         yield {"color": colour, "marker": marker, "linestyle": dash}
+
+
+def plain_log_ticks(axes: Axes, sizes: Sequence[int]) -> None:
+    axes.set_xticks(sizes, map(str, sizes))
+    axes.set_xticks([], minor=True)
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
 
 
 def _marked(quantity: Quantity) -> str:
@@ -102,11 +111,7 @@ def curves(
             axes.plot(lengths, costs, label=label, **style)
     if not axes.lines:
         return not_measured(caption)
-    axes.set_xticks(sizes, map(str, sizes))
-    axes.set_xticks([], minor=True)
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axes.yaxis.set_minor_formatter(NullFormatter())
+    plain_log_ticks(axes, sizes)
     axes.set(xlabel="message length (bytes)", ylabel="core cycles per byte (measured)")
     axes.grid()
     figure.legend(loc="outside right upper")

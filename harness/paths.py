@@ -10,6 +10,7 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 NATIVE = _PACKAGE / "native"
 IMPLS = _DATA / "impls"
 SAGE_SCRIPTS = _DATA / "sage"
+PAPER = _DATA / "paper"
 PUBLISHED = _DATA / "results" / "published.csv"
 REFERENCE_RUNS = _DATA / "results" / "reference"
 USER_RUNS = Path("results", "runs")
@@ -22,9 +23,11 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """Readers, other commands among them, see the old file or the new one and nothing between."""
+    if isinstance(content, str):
+        content = content.encode(errors="backslashreplace")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
         draft = Path(folder, "draft")
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        draft.write_bytes(content)
         draft.replace(path)

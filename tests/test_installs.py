@@ -12,13 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import COMMAND, ROOT, require_program
+from support import ROOT, require_program
 
 SHIPPED = {"harness": "", "analysis": "analysis", "impls": "data/impls", "sage": "data/sage"}
 SHIPPED |= {"paper": "data/paper", "results": "data/results"}
+UNTRACKED = (".*", "build", "runs", "report", "*.egg-info", "__pycache__", "*.pdf")
 BENCH = ["bench", "brw128:ref", "--bytes", "64", "--patience", "0", "--format", "json"]
 API = """import cpb
-print(cpb.__file__, cpb.load("chacha20", impl="ref").stream(bytes(32), bytes(8), 4).hex())"""
+print(cpb.load("chacha20", impl="ref").stream(bytes(32), bytes(8), 4).hex())"""
 
 
 def call(*command, **options):
@@ -56,40 +57,44 @@ def install(requirement):
     return environment / "bin", packages / "cpb"
 
 
-@pytest.mark.parametrize(("package", "command"), [(from_wheel, "report"), (from_git, "report")])
-def test_an_installed_cpb_works_and_writes_only_to_its_folder_and_cache(package, command):
+def installed_from(package):
+    """Gives a function that runs its programs as a user with an empty home would."""
     source, home, folder = (Path(name).absolute() for name in ("a clone", "a home", "a folder"))
-    unwanted = shutil.ignore_patterns(
-        ".*", "build", "runs", "report", "*.egg-info", "__pycache__", "*.pdf"
-    )
-    shutil.copytree(ROOT, source, ignore=unwanted)
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*UNTRACKED))
     expected = {Path(to, f) for name, to in SHIPPED.items() for f in files_under(source / name)}
     programs, installed = install(package(source))
     shutil.rmtree(source)
-    before = files_under(installed)
-    assert {path for path in before if path.suffix != ".pyc"} == expected
-
     home.mkdir()
     folder.mkdir()
-    as_user = {"cwd": folder, "env": {"HOME": str(home), "PATH": os.environ["PATH"]}}
-    assert call(programs / "python", "-c", API, **as_user) == f"{installed}/__init__.py 76b8e0ad\n"
-    assert len(json.loads(call(programs / "cpb", *BENCH, **as_user))) == 3
-    assert (folder / call(programs / "cpb", command, **as_user).strip()).stat().st_size
-    assert files_under(installed) == before
-    assert {path.parts[:2] for path in files_under(home)} == {(".cache", "cpb")}
+
+    def as_user(program, *arguments):
+        environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+        output = call(programs / program, *arguments, cwd=folder, env=environment)
+        assert {path for path in files_under(installed) if path.suffix != ".pyc"} == expected
+        assert {path.parts[:2] for path in files_under(home)} <= {(".cache", "cpb")}
+        return output
+
+    assert as_user("python", "-c", "import cpb; print(*cpb.__path__)") == f"{installed}\n"
+    return as_user
 
 
-def test_commands_that_start_at_once_leave_a_sound_cache():
-    def bench(_):
-        return json.loads(call(*COMMAND, *BENCH, env=os.environ | {"CPB_CACHE": "a cache"}))
-
+def test_a_wheel_measures_and_two_commands_at_once_leave_a_sound_cache():
+    as_user, cache = installed_from(from_wheel), Path("a home/.cache/cpb")
     with ThreadPoolExecutor() as pool:
-        assert [len(rows) for rows in pool.map(bench, range(3))] == [3, 3, 3]
-    assert len(files_under(Path("results"))) == 3
-    assert not list(Path("a cache").rglob(".new-*"))
-    for record in Path("a cache").rglob("*.json"):
+        outputs = pool.map(lambda _: as_user("cpb", *BENCH), range(2))
+        assert [len(json.loads(output)) for output in outputs] == [3, 3]
+    assert len(files_under(Path("a folder/results/runs"))) == 2
+    assert not list(cache.rglob(".new-*"))
+    for record in cache.rglob("*.json"):
         json.loads(record.read_text())
-    products = [path for path in Path("a cache/build").iterdir() if path.suffix != ".json"]
+    products = [path for path in (cache / "build").iterdir() if path.suffix != ".json"]
     assert products
     for path in products:
         assert hashlib.sha256(path.read_bytes()).hexdigest().startswith(path.stem)
+
+
+def test_an_install_from_git_serves_the_api_and_builds_the_paper():
+    as_user = installed_from(from_git)
+    assert as_user("python", "-c", API) == "76b8e0ad\n"
+    as_user("cpb", "paper")
+    assert Path("a folder/report/paper.pdf").read_bytes().startswith(b"%PDF")

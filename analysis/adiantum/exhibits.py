@@ -50,7 +50,7 @@ def crossing(sizes: Sequence[int], advantages: Sequence[float]) -> float:
     )
 
 
-def _break_even(results: Results, features: str) -> Quantity:
+def break_even_length(results: Results, features: str) -> Quantity:
     def one_shot(primitive: str, size: int) -> Quantity:
         return results.cycles(f"{primitive}:{OURS}", size, features=features, keying="oneshot")
 
@@ -67,7 +67,7 @@ def break_even(results: Results) -> Html:
         "With a new key for each message, HPolyC is faster below this many bytes (interpolated)",
         {"XChaCha12": None},
         _FEATURE_COLUMNS,
-        lambda _, features: _break_even(results, features),
+        lambda _, features: break_even_length(results, features),
     )
 
 

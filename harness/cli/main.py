@@ -16,7 +16,7 @@ from cpb.cli.compare import compare
 from cpb.cli.doctor import doctor
 from cpb.cli.library import library
 from cpb.cli.listing import list_implementations
-from cpb.cli.reporting import report, reproduce
+from cpb.cli.reporting import paper, report, reproduce
 from cpb.cli.terminal import note
 from cpb.errors import CpbError, ImplementationError
 
@@ -30,7 +30,7 @@ app = typer.Typer(
 )
 app.command()(doctor)
 app.command("list")(list_implementations)
-for command in (check, bench, compare, reproduce, report, library):
+for command in (check, bench, compare, reproduce, report, paper, library):
     app.command()(command)
 for name, more in (model.COMMANDS | prove.COMMANDS | own_code.COMMANDS).items():
     app.command(name)(more)

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -8,14 +9,16 @@ from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.ranking import finish
 from cpb.cli.terminal import note, progress_display
+from cpb.errors import UsageError
 from cpb.measuring.accuracy import as_finding, has_known_kernels, measure_accuracy
 from cpb.measuring.experiment import Options, carry_out
 from cpb.papers.index import PAPERS, reproduction_plan
-from cpb.paths import REFERENCE_RUNS
+from cpb.paths import REFERENCE_RUNS, cache_folder
 from cpb.runs import Run, appending
 from cpb.worker import DEFAULT_TIME_LIMIT
 
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where index.html goes.")]
+OutPdf = Annotated[Path, typer.Option("--out", metavar="FILE", help="Where the PDF goes.")]
 Papers = Annotated[
     opt.Words, typer.Argument(metavar="[PAPER]...", help=f"Of {', '.join(PAPERS)}; by default all.")
 ]
@@ -60,6 +63,18 @@ def report(runs: Runs = None, out: OutFolder = Path("report"), published: Figure
     with progress_display() as progress:
         page = write_report(stored, out, published or (), progress)
     print(page)
+
+
+def paper(runs: Runs = None, out: OutPdf = Path("report", "paper.pdf")) -> None:
+    """Typeset the reproduction study from stored runs, as a PDF."""
+    if out.suffix.lower() != ".pdf":
+        raise UsageError(f"--out takes a name that ends in .pdf, not {out}")
+    stored = _read(runs or ())
+    os.environ["MPLCONFIGDIR"] = str(cache_folder("matplotlib"))
+    from cpb.analysis.paper.typeset import write_paper
+
+    write_paper(stored, out)
+    print(out)
 
 
 def _add_own_error(run: Run, options: Options, is_full: bool) -> None:

@@ -1,0 +1,1 @@
+"""Every number, table, figure and verdict of paper/, computed from stored runs."""

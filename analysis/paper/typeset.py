@@ -1,0 +1,48 @@
+"""Hands the sections' data to Typst. It travels as JSON, so no name is ever read as markup."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import typst
+
+from cpb.analysis.paper import ciphers, errata, method, thesis
+from cpb.analysis.paper.wording import Machines, Section
+from cpb.analysis.results import Results
+from cpb.paths import PAPER, write_atomically
+from cpb.runs import Run
+
+MOST_MACHINES = 3  # the page has room for no more columns
+
+_OF_MEASURED_MACHINES: dict[str, Callable[[Machines], Section]] = {
+    "machines": method.machines_used,
+    "error": method.own_error,
+    "brw": thesis.reproduction,
+    "strategies": thesis.strategies,
+    "hashstream": ciphers.hashstream,
+    "adiantum": ciphers.adiantum,
+    "errata": errata.errata,
+}
+
+
+def paper_data(runs: Sequence[Run]) -> dict[str, Any]:
+    every = Results.of_each_machine(runs)
+    measured = [each for each in every if each.primitives]
+    machines = measured[:MOST_MACHINES]
+    return {
+        "version": version("cpb"),
+        "date": max((str(run.provenance.get("date"))[:10] for run in runs), default=""),
+        "left_out": [each.name for each in every if each.rows and each not in machines],
+        "coverage": method.coverage(machines or every[:1]),
+        **{name: section(machines) for name, section in _OF_MEASURED_MACHINES.items()},
+    }
+
+
+def write_paper(runs: Sequence[Run], path: Path) -> None:
+    inputs = {"data": json.dumps(paper_data(runs), default=asdict)}
+    pdf = typst.compile(str(PAPER / "main.typ"), sys_inputs=inputs, ignore_system_fonts=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, pdf)
