@@ -1,0 +1,1 @@
+"""Modelled cycles for CPUs that are not here: a trace of one call, run through llvm-mca."""

@@ -1,0 +1,122 @@
+"""Checks, traces and models the cells of one core."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from cpb.building.libraries import Build, Toolchain, toolchains
+from cpb.building.limits import features_label
+from cpb.building.targets import HOST
+from cpb.catalogue.model import Primitive
+from cpb.catalogue.patterns import Catalogue
+from cpb.checking.transcripts import Point, point_name
+from cpb.checking.verdicts import Examined, check_builds
+from cpb.errors import ImplementationError, UsageError
+from cpb.findings import Finding
+from cpb.machine import this_machine
+from cpb.measuring.cells import Cell
+from cpb.measuring.plans import describe_build
+from cpb.modelling import llvm
+from cpb.modelling.cores import Core
+from cpb.modelling.traces import trace_cells
+from cpb.progress import Progress, in_parallel, silent
+from cpb.rows import MODELLED_CYCLES, Row
+from cpb.runs import Record
+
+EXPERIMENT = "model"
+LONGEST_MESSAGE = 1 << 16
+# The status of a finding that stands for a row with instructions and no cycles.
+COUNTED = "counted"
+
+
+@dataclass
+class Outcome:
+    records: list[Record] = field(default_factory=list)  # rows' fields; cycles may be None
+    skipped: dict[str, str] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)
+
+
+def toolchains_for(
+    core: Core, compilers: Iterable[str] = (), cflags: Iterable[str] = ()
+) -> list[Toolchain]:
+    if core.target == HOST and "x86_64" not in this_machine().features:
+        raise UsageError(f"{core.name} is traced on this machine, which must be x86-64")
+    if core.llvm:
+        llvm.find_tool("llvm-mca")
+    return toolchains(compilers, cflags, core.features, core.target)
+
+
+def _record(core: Core, cell: Cell, instructions: int, cycles: float | None) -> Record:
+    build = cell.build
+    return describe_build(build) | {
+        "features": features_label(build.implementation, core.features),
+        **{name: getattr(cell, name) for name in ("call", "keying", "mode", "bytes", "params")},
+        **dict.fromkeys(("cycles", "low", "high"), cycles),
+        "counter": core.counter,
+        "unit": MODELLED_CYCLES,
+        "ticks": 0,
+        "noisy": False,
+        "verified": bool(cell.primitive.checksums),
+        "retaken": 0,
+        "group": core.counter,
+        "processes": [cycles],
+        "samples": [],
+        "events": {"instructions": instructions},
+    }
+
+
+def storable(record: Record) -> Row | Finding:
+    if record["cycles"] is not None:
+        return Row(**record)
+    parts = ("counter", "primitive", "impl", "call", "keying", "bytes", "params", "cflags")
+    name = " ".join(str(record[part]) for part in (*parts, "compiler"))
+    detail = f"{record['events']['instructions']} instructions"
+    return Finding(EXPERIMENT, name, COUNTED, detail, record)
+
+
+def _has_call(cell: Cell, passed: Examined) -> bool:
+    transcript = passed.transcript
+    is_taken = transcript.answers.get(point_name(cell.point), "refused") != "refused"
+    return is_taken and (cell.keying == "oneshot" or transcript.keyed[cell.call_index])
+
+
+def _model_build(core: Core, cells: Sequence[Cell], passed: Examined) -> list[Record]:
+    traces = trace_cells(cells, passed)
+    cycles: Sequence[float | None] = [None] * len(cells)
+    if core.llvm:
+        pairs = zip(llvm.assembly(core, traces), traces, strict=True)
+        cycles = [round(llvm.cycles(core, text, len(trace)), 1) for text, trace in pairs]
+    lengths = map(len, traces)
+    return [_record(core, *each) for each in zip(cells, lengths, cycles, strict=True)]
+
+
+def model_cells(
+    core: Core, cells: Iterable[Cell], catalogue: Catalogue, progress: Progress = silent
+) -> Outcome:
+    by_build: dict[Build, list[Cell]] = {}
+    points: dict[Primitive, list[Point]] = {}
+    # llvm-mca sees no dependence through memory, so it cannot model a chain of calls.
+    for cell in dict.fromkeys(cell for cell in cells if cell.mode == "throughput"):
+        if max(cell.point) > LONGEST_MESSAGE:
+            raise UsageError(f"{max(cell.point)} bytes is past the limit of 64 KiB for a trace")
+        by_build.setdefault(cell.build, []).append(cell)
+        points.setdefault(cell.primitive, []).append(cell.point)
+    verdicts = check_builds(catalogue, by_build, points, progress=progress, quick=True)
+    outcome = Outcome()
+
+    def model(build: Build) -> list[Record]:
+        verdict, label = verdicts[build], build.implementation.label
+        if not verdict.passed:
+            (outcome.failed if verdict.status == "fail" else outcome.skipped)[label] = (
+                verdict.reason
+            )
+            return []
+        usable = [cell for cell in by_build[build] if _has_call(cell, verdict.passed)]
+        try:
+            return _model_build(core, usable, verdict.passed) if usable else []
+        except ImplementationError as error:
+            outcome.failed[label] = str(error)
+            return []
+
+    for records in in_parallel(model, by_build, f"Modelling {core.name}", progress).values():
+        outcome.records += records
+    return outcome
