@@ -139,6 +139,10 @@ def best_of(
         runnable = runnable or candidates[:1]
         ours = [each for each in runnable if each.folder is None]
         candidates = [max(ours, key=lambda each: each.rank or 0)] if ours else runnable
+    if len({each.name.rpartition("/")[2] for each in candidates}) == 1:
+        # One variant for several architectures.
+        here = [each for each in candidates if not why_unavailable(each, features, target)]
+        candidates = here or candidates
     if len(candidates) > 1:
         some = ", ".join(each.label for each in candidates[:4])
         more = ", ..." if len(candidates) > 4 else ""

@@ -17,6 +17,7 @@ from cpb.catalogue.model import (
     Unit,
 )
 from cpb.catalogue.operations import OPERATIONS
+from cpb.machine import this_machine
 from cpb.paths import IMPLS
 
 Table = dict[str, Any]
@@ -46,6 +47,13 @@ def _primitive(name: str, table: Table) -> Primitive:
     )
 
 
+def _feature_set(name: str, table: Table) -> FeatureSet:
+    listed = table["architecture"]
+    choices = [listed] if isinstance(listed, str) else listed
+    architecture = next((each for each in choices if each in this_machine().features), choices[0])
+    return FeatureSet(name, architecture, frozenset(table["without"]), table.get("cflags", ""))
+
+
 def _points(table: Table) -> Iterator[tuple[str, Table]]:
     grid = table.get("grid", {})
     for primitive, *values in product(table["primitives"], *grid.values()):
@@ -64,8 +72,7 @@ class _Manifests:
         self.described = self._merged("primitives")
         self.primitives = {name: _primitive(name, table) for name, table in self.described.items()}
         self.feature_sets = {
-            name: FeatureSet(name, t["architecture"], frozenset(t["without"]), t.get("cflags", ""))
-            for name, t in self._merged("feature_sets").items()
+            name: _feature_set(name, table) for name, table in self._merged("feature_sets").items()
         }
         self.libraries = {
             name: Library(
@@ -89,12 +96,16 @@ class _Manifests:
     def _parameters(self, primitive: str, more: Table) -> tuple[str, ...]:
         return _defines({**self.described[primitive].get("parameters", {}), **more})
 
+    def _feature_flags(self, needs: frozenset[str]) -> list[str]:
+        tables = [table for name, table in self.feature_flags.items() if name in needs]
+        return " ".join(table.get(need, "") for table in tables for need in sorted(needs)).split()
+
     def _variant(self, folder: Path, table: Table, primitive: str, point: Table) -> Implementation:
         family = self._family(primitive)
         level = self.levels[point["level"]] if "level" in point else {}
         needs = frozenset([*table.get("needs", ()), *level.get("needs", ())])
         flags = (
-            *(self.feature_flags[need] for need in sorted(needs) if need in self.feature_flags),
+            *self._feature_flags(needs),
             *self._parameters(primitive, point),
             *(() if table.get("keyed", True) else ("-DCPB_NO_STATE",)),
         )
@@ -181,6 +192,11 @@ def feature_sets() -> Mapping[str, FeatureSet]:
 
 @cache
 def built_in() -> tuple[Implementation, ...]:
-    """By primitive; within one, `ref` first and the rest in the manifests' order."""
-    found = _manifests().implementations()
-    return tuple(sorted(found, key=lambda each: (each.primitive.name, each.name != "ref")))
+    """By primitive; within one, `ref` first, other architectures' code last, and else in the
+    manifests' order."""
+    foreign = _manifests().feature_flags.keys() - this_machine().features
+
+    def place(each: Implementation) -> tuple[str, bool, bool]:
+        return each.primitive.name, each.name != "ref", bool(each.needs & foreign)
+
+    return tuple(sorted(_manifests().implementations(), key=place))

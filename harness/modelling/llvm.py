@@ -87,6 +87,18 @@ def _own_bytes(kind: _InstructionSet, code: bytes) -> bytes:
     return code[: 4 if code[1] >= 0xE8 else 2]
 
 
+def _for_mca(kind: _InstructionSet, text: str) -> str:
+    """LLVM's ARMv7 models cannot schedule a register list, so each register moves by itself."""
+    if re.match(kind.transfers, text):
+        return kind.jump
+    if kind.mode and (moved := re.match(r"(v?)(push|pop|ldm|stm)\S*\s+(\w*).*\{(.*)\}", text)):
+        vector, verb, base, registers = moved.groups()
+        single = f"{vector}{'ldr' if verb in ('pop', 'ldm') else 'str'}"
+        names = registers.replace("pc", "lr").split(", ")
+        return "\n".join(f"{single} {name}, [{base or 'sp'}]" for name in names)
+    return text
+
+
 def _disassemble(kind: _InstructionSet, instructions: list[Instruction]) -> dict[Instruction, str]:
     code = kind.separator.join([b"", *(_own_bytes(kind, each.code) for each in instructions), b""])
     options = ["--disassemble", f"--triple={kind.triple}", f"--mattr={kind.features}"]
@@ -96,7 +108,7 @@ def _disassemble(kind: _InstructionSet, instructions: list[Instruction]) -> dict
     if len(texts) != len(instructions) or lines[-1] in texts:
         raise ImplementationError("cannot be modelled: LLVM does not know one of its instructions")
     return {
-        instruction: f"{kind.mode}\n{kind.jump if re.match(kind.transfers, text) else text}\n"
+        instruction: f"{kind.mode}\n{_for_mca(kind, text)}\n"
         for instruction, text in zip(instructions, texts, strict=True)
     }
 

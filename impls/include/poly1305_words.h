@@ -3,6 +3,10 @@
 
 #include "hash_blocks.h"
 
+struct scalar_key {
+    u64 r[2], r1_folded, s[2]; /* r1_folded is 5 r[1] / 4 */
+};
+
 INLINE void load_clamped(u64 r[2], const u8 *key) {
     r[0] = load64_le(key) & 0x0ffffffc0fffffff;
     r[1] = load64_le(key + 8) & 0x0ffffffc0ffffffc;

@@ -1,5 +1,4 @@
-/* A vector of VECTOR_BITS / 128 lanes. Unless it says otherwise, an operation acts on each lane by
- * itself, so one kernel serves every width. Define VECTOR_BITS before including this. */
+/* simd/vector.h for x86-64, at 128, 256 or 512 bits. */
 #pragma once
 
 #include "common.h"
@@ -12,8 +11,7 @@
 #include <immintrin.h>
 #endif
 
-enum { LANES = VECTOR_BITS / 128, VECTOR_BYTES = VECTOR_BITS / 8 };
-
+typedef __m128i lane;
 #if VECTOR_BITS == 128
 typedef __m128i vec;
 #define MM(name) _mm_##name
@@ -39,11 +37,10 @@ typedef __m512i vec;
 #define BYTES_DOWN MM(bsrli_epi128)
 #endif
 
-/* The same bits as 32-bit or 64-bit integers, for the C operators. */
-typedef u32 vec32 __attribute__((vector_size(VECTOR_BYTES)));
-typedef u64 vec64 __attribute__((vector_size(VECTOR_BYTES)));
+INLINE lane lane_of(u64 high, u64 low) { return _mm_set_epi64x(high, low); }
 
-/* Hides a value's origin, so that the compiler keeps it where it is and in the order written. */
+#include "simd/lanes.h"
+
 #ifdef CPB_NO_ASSEMBLY
 #define PIN(vector) (void)(vector)
 #else
@@ -55,16 +52,10 @@ INLINE void store_lane(u8 *out, __m128i a) { _mm_storeu_si128((__m128i *)out, a)
 INLINE vec load_vector(const u8 *in) { return MM_WHOLE(loadu)((const vec *)in); }
 INLINE void store_vector(u8 *out, vec a) { MM_WHOLE(storeu)((vec *)out, a); }
 
-#if VECTOR_BITS == 128
-INLINE vec every_lane(__m128i a) { return a; }
-INLINE vec only_first_lane(__m128i a) { return a; }
-INLINE __m128i first_lane(vec a) { return a; }
-INLINE __m128i last_lane(vec a) { return a; }
-INLINE __m128i xor_of_lanes(vec a) { return a; }
-#elif VECTOR_BITS == 512
+#if VECTOR_BITS == 512
 INLINE vec every_lane(__m128i a) { return _mm512_broadcast_i32x4(a); }
 INLINE __m128i first_lane(vec a) { return _mm512_castsi512_si128(a); }
-#else
+#elif VECTOR_BITS == 256
 INLINE vec every_lane(__m128i a) { return _mm256_broadcastsi128_si256(a); }
 INLINE vec only_first_lane(__m128i a) { return _mm256_zextsi128_si256(a); }
 INLINE __m128i first_lane(vec a) { return _mm256_castsi256_si128(a); }
@@ -72,20 +63,13 @@ INLINE __m128i last_lane(vec a) { return _mm256_extracti128_si256(a, 1); }
 INLINE __m128i xor_of_lanes(vec a) { return first_lane(a) ^ last_lane(a); }
 #endif
 
-/* 1 to 16 bytes and then zeros. It reads those bytes alone, with loads that may overlap. */
-INLINE __m128i load_partial_lane(const u8 *in, size_t length) {
-    u64 low, high = 0;
-    if (length > 8) {
-        low = load64_le(in);
-        high = load64_le(in + length - 8) >> 8 * (16 - length);
-    } else if (length >= 4) {
-        low = load32_le(in) | (u64)load32_le(in + length - 4) << 8 * (length - 4);
-    } else {
-        size_t middle = length / 2, last = length - 1;
-        low = in[0] | (u32)in[middle] << 8 * middle | (u32)in[last] << 8 * last;
-    }
-    return _mm_set_epi64x(high, low);
-}
+INLINE vec low_words(vec a, vec b) { return MM(unpacklo_epi64)(a, b); }
+INLINE vec high_words(vec a, vec b) { return MM(unpackhi_epi64)(a, b); }
+INLINE vec swap_words(vec a) { return MM(shuffle_epi32)(a, 0x4e); }
+INLINE vec middle_words(vec low, vec high) { return MM(alignr_epi8)(high, low, 8); }
+INLINE vec shuffle_bytes(vec a, vec order) { return MM(shuffle_epi8)(a, order); }
+
+INLINE vec64 multiply_low_halves(vec64 a, vec64 b) { return (vec64)MM(mul_epu32)((vec)a, (vec)b); }
 
 INLINE u64 sum_of_words(vec64 a) {
 #if VECTOR_BITS == 512

@@ -2,10 +2,20 @@
  * The modulus is x^n + g with g = x^7 + x^2 + x + 1 (n = 128) or x^10 + x^5 + x^2 + 1 (n = 256). */
 #pragma once
 
-#include "lanes.h"
+#ifdef CPB_LEVEL_VPCLMUL
+#define VECTOR_BITS 256
+#else
+#define VECTOR_BITS 128
+#endif
+#ifdef __x86_64__
+#include "pclmul/carryless.h"
+#else
+#include "neon/carryless.h"
+#endif
 
 enum { ELEMENT_BYTES = CPB_BITS / 8, LIMBS = CPB_BITS / 128, TOP = LIMBS - 1 };
 enum { TAP_1 = LIMBS == 1 ? 1 : 2, TAP_2 = LIMBS == 1 ? 2 : 5, TAP_3 = LIMBS == 1 ? 7 : 10 };
+enum { MODULUS_LOW_PART = 1 | 1 << TAP_1 | 1 << TAP_2 | 1 << TAP_3 };
 
 /* Which words of its two operands CLMUL multiplies. */
 enum { LOW_LOW = 0x00, HIGH_LOW = 0x01, LOW_HIGH = 0x10, HIGH_HIGH = 0x11 };
@@ -21,9 +31,11 @@ typedef struct {
 #define EACH_LIMB(f) ((element){{f(0), f(1)}})
 #endif
 
-INLINE vec modulus_low_part(void) {
-    return every_lane(_mm_set_epi64x(0, 1 | 1 << TAP_1 | 1 << TAP_2 | 1 << TAP_3));
-}
+INLINE vec modulus_low_part(void) { return every_lane(lane_of(0, MODULUS_LOW_PART)); }
+
+/* A lane as two 64-bit words: the low one moved up, or the high one moved down. */
+INLINE vec word_up(vec a) { return BYTES_UP(a, 8); }
+INLINE vec word_down(vec a) { return BYTES_DOWN(a, 8); }
 
 INLINE element add(element a, element b) {
 #define SUM(i) a.limb[i] ^ b.limb[i]
@@ -58,5 +70,5 @@ INLINE element load_padded(const u8 *in, size_t length) {
 }
 
 INLINE element length_in_bits(size_t bytes) {
-    return (element){{every_lane(_mm_set_epi64x((u64)bytes >> 61, (u64)bytes << 3))}};
+    return (element){{every_lane(lane_of((u64)bytes >> 61, (u64)bytes << 3))}};
 }

@@ -3,8 +3,8 @@
  *     schoolbook:  a b = a1 b1 X^2 + (a1 b0 + a0 b1) X + a0 b0
  *     Karatsuba:   the middle term is (a1 + a0)(b1 + b0) + a1 b1 + a0 b0
  *
- * for X = x^64 and, in GF(2^256), for X = x^128 as well: 4 or 3 PCLMULQDQ, and 16 or 9. Karatsuba's
- * correction is linear, so it waits until a whole sum of products is reduced. */
+ * for X = x^64 and, in GF(2^256), for X = x^128 as well: 4 or 3 products of words, and 16 or 9.
+ * Karatsuba's correction is linear, so it waits until a whole sum of products is reduced. */
 #pragma once
 
 #include "element.h"
@@ -45,7 +45,7 @@ INLINE limb_product multiply_limbs(vec a, vec b) {
     p.low = ISSUE(a, b, LOW_LOW);
     p.high = ISSUE(a, b, HIGH_HIGH);
     if (KARATSUBA) {
-        vec sums = MM(unpacklo_epi64)(a, b) ^ MM(unpackhi_epi64)(a, b);
+        vec sums = low_words(a, b) ^ high_words(a, b);
         p.middle = ISSUE(sums, sums, HIGH_LOW);
     } else {
         p.middle = ISSUE(a, b, HIGH_LOW);

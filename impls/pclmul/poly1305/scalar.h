@@ -5,10 +5,6 @@
 
 #include "poly1305_words.h"
 
-struct scalar_key {
-    u64 r[2], r1_folded, s[2];
-};
-
 /* h = (h + low + 2^64 high + 2^128 marker) r. In assembly, since gcc 12 spills 128-bit sums. */
 INLINE void absorb_block(u64 h[3], u64 low, u64 high, u64 marker, const struct scalar_key *key) {
 #ifdef CPB_NO_ASSEMBLY /* the same for MemorySanitizer, which cannot see into assembly */

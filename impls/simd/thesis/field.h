@@ -2,8 +2,8 @@
  *
  *     q = high + (high g div x^n),    result = low + (q g mod x^n),
  *
- * with the products by g made by PCLMULQDQ (3 of them, or 4 in GF(2^256)) or by shifts. A batch
- * takes its independent multiplications through each stage together, to hide the latency. */
+ * with the products by g made by the multiplier (3 of them, or 4 in GF(2^256)) or by shifts. A
+ * batch takes its independent multiplications through each stage together, to hide the latency. */
 #pragma once
 
 #include "pclmul/field/product.h"
@@ -46,9 +46,9 @@ INLINE element find_remainder(const struct division *d) {
 #else
 /* Each word times g: the part that stays in the word, and the part that it carries out. */
 #define STAYS(a)                                                                                   \
-    (a ^ MM(slli_epi64)(a, TAP_1) ^ MM(slli_epi64)(a, TAP_2) ^ MM(slli_epi64)(a, TAP_3))
-#define CARRIES(a)                                                                                 \
-    (MM(srli_epi64)(a, 64 - TAP_1) ^ MM(srli_epi64)(a, 64 - TAP_2) ^ MM(srli_epi64)(a, 64 - TAP_3))
+    (a ^ (vec)((vec64)a << TAP_1) ^ (vec)((vec64)a << TAP_2) ^ (vec)((vec64)a << TAP_3))
+#define CARRIED(a, tap) (vec)((vec64)a >> (64 - tap))
+#define CARRIES(a) (CARRIED(a, TAP_1) ^ CARRIED(a, TAP_2) ^ CARRIED(a, TAP_3))
 
 INLINE void find_quotient(struct division *d) {
     d->top_times_g = CARRIES(d->quotient.limb[TOP]);

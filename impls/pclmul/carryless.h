@@ -1,12 +1,10 @@
-/* Moving 128-bit lanes and their 64-bit words, for carry-less multiplication. */
+/* Carry-less multiplication with PCLMULQDQ or VPCLMULQDQ, and the loads that feed it. */
 #pragma once
 
-#ifdef CPB_LEVEL_VPCLMUL
-#define VECTOR_BITS 256
-#else
-#define VECTOR_BITS 128
-#endif
-#include "pclmul/vector.h"
+#include "vector.h"
+
+/* Picks a word of `a`, as CLMUL's first bit does. */
+#define times_sparse(a, is_high, constant) CLMUL(a, every_lane(lane_of(0, constant)), is_high)
 
 /* Lane i comes from, or goes to, `stride` * i bytes on. */
 INLINE vec load_strided(const u8 *in, size_t stride) {
@@ -35,10 +33,3 @@ INLINE vec load_low_words_twice(const u8 *in) {
 #endif
     return words;
 }
-
-/* A lane as two 64-bit words: the low one moved up, the high one moved down, or both. */
-INLINE vec word_up(vec a) { return BYTES_UP(a, 8); }
-INLINE vec word_down(vec a) { return BYTES_DOWN(a, 8); }
-INLINE vec swap_words(vec a) { return MM(shuffle_epi32)(a, 0x4e); }
-/* word_down(low) + word_up(high) */
-INLINE vec middle_words(vec low, vec high) { return MM(alignr_epi8)(high, low, 8); }

@@ -1,0 +1,101 @@
+/* Poly1305 with two interleaved sums, in limbs of 26 bits with the bounds of poly1305_limbs.h.
+ * A turn takes four blocks, one in each 32-bit word of a limb's vector:
+ *
+ *     h = (h + m1) r^4 + m2 r^2,      with two blocks in each of m1 and m2,
+ *
+ * so there is one carry chain for two products. The last turn uses r^4, r^3, r^2 and r instead. */
+#include "neon/vector.h"
+#include "scalar.h"
+
+typedef vec64 limb;
+#define multiply_limbs multiply_low_halves
+#include "poly1305_limbs.h"
+
+enum { WAYS = 4, MOST_POWER = 4, FEWEST_BLOCKS = 8, FEWEST_BYTES_FOR_POWERS = 256 };
+
+/* The limbs of a multiplier for each block of a turn: 5 r_1 to 5 r_4, and then r_0 to r_4. */
+typedef struct {
+    uint32x4_t at[9];
+} turn_multiplier;
+
+struct powers {
+    turn_multiplier ordinary, closing;
+};
+
+INLINE limbs split_pair(const u64 a[3], const u64 b[3]) {
+    return split((limb){a[0], b[0]}, (limb){a[1], b[1]}, (limb){a[2], b[2]});
+}
+
+INLINE void spread_powers(struct powers *out, u64 powers[][3]) {
+    limbs first = split_pair(powers[4], powers[3]), second = split_pair(powers[2], powers[1]);
+    UNROLLED
+    for (int i = 0; i < 5; i++) {
+        uint32x4_t r =
+            vcombine_u32(vmovn_u64((uint64x2_t)first.at[i]), vmovn_u64((uint64x2_t)second.at[i]));
+        out->closing.at[4 + i] = r;
+        if (i) out->closing.at[i - 1] = vmulq_n_u32(r, 5);
+    }
+    UNROLLED
+    for (int i = 0; i < 9; i++)
+        out->ordinary.at[i] = vtrnq_u32(out->closing.at[i], out->closing.at[i]).val[0];
+}
+
+INLINE void load_turn(uint32x4_t m[5], const u8 *in) {
+    uint32x4_t mask = vdupq_n_u32(LIMB_MASK);
+    uint32x4x4_t words = vld4q_u32((const u32 *)in);
+    const uint32x4_t *w = words.val;
+    m[0] = w[0] & mask;
+    m[1] = vsliq_n_u32(w[0] >> 26, w[1], 6) & mask;
+    m[2] = vsliq_n_u32(w[1] >> 20, w[2], 12) & mask;
+    m[3] = vsliq_n_u32(w[2] >> 14, w[3], 18) & mask;
+    m[4] = w[3] >> 8 | 1 << 24;
+}
+
+/* The order of poly1305_limbs.h, but a limb is narrowed once it has been carried from. */
+INLINE void carry_and_narrow(uint32x2_t h[5], uint64x2_t d[5]) {
+    uint32x2_t mask = vdup_n_u32(LIMB_MASK);
+    d[4] = vsraq_n_u64(d[4], d[3], LIMB_BITS);
+    d[1] = vsraq_n_u64(d[1], d[0], LIMB_BITS);
+    d[2] = vsraq_n_u64(d[2], d[1], LIMB_BITS);
+    uint64x2_t over = d[4] >> LIMB_BITS;
+    d[0] = (d[0] & LIMB_MASK) + over + (over << 2);
+    d[3] = vsraq_n_u64(d[3] & LIMB_MASK, d[2], LIMB_BITS);
+    UNROLLED
+    for (int i = 0; i < 5; i++) h[i] = vmovn_u64(d[i]) & mask;
+    h[1] += vshrn_n_u64(d[0], LIMB_BITS);
+    h[4] += vshrn_n_u64(d[3], LIMB_BITS);
+}
+
+/* The later two blocks come first, as they need not wait for the carries. */
+INLINE void take_turn(uint32x2_t h[5], const u8 *in, const turn_multiplier *r) {
+    static const int order[] = {2, 0, 3, 1, 4};
+    uint32x4_t m[5];
+    uint64x2_t d[5];
+    load_turn(m, in);
+    UNROLLED
+    for (int step = 0; step < 10; step++) {
+        int i = order[step % 5];
+        uint32x2_t a = step < 5 ? vget_high_u32(m[i]) : vget_low_u32(m[i]) + h[i];
+        UNROLLED
+        for (int j = 0; j < 5; j++) {
+            uint32x4_t both = r->at[4 + j - i];
+            uint32x2_t b = step < 5 ? vget_high_u32(both) : vget_low_u32(both);
+            d[j] = step ? vmlal_u32(d[j], a, b) : vmull_u32(a, b);
+        }
+    }
+    carry_and_narrow(h, d);
+}
+
+INLINE void sum_groups(u64 total[5], const u64 start[3], const u8 *in, size_t groups,
+                       const struct powers *powers) {
+    limbs first = split_pair(start, (const u64[3]){0});
+    uint32x2_t h[5];
+    UNROLLED
+    for (int i = 0; i < 5; i++) h[i] = vmovn_u64((uint64x2_t)first.at[i]);
+    for (; groups > 1; groups--, in += 16 * WAYS) take_turn(h, in, &powers->ordinary);
+    take_turn(h, in, &powers->closing);
+    UNROLLED
+    for (int i = 0; i < 5; i++) total[i] = h[i][0] + h[i][1];
+}
+
+#include "simd/poly1305.h"

@@ -1,0 +1,69 @@
+/* Rotating and rearranging the words of a vector. */
+#pragma once
+
+#include "vector.h"
+
+/* On ARMv7 a shuffle is two instructions and a register, so it does not pay. */
+#ifdef __aarch64__
+enum { VECTOR_REGISTERS = 32, SHUFFLES_PAY = 1 };
+#else
+enum { VECTOR_REGISTERS = 16, SHUFFLES_PAY = 0 };
+#endif
+
+INLINE vec turn_bytes(vec x, int word_bytes, int bytes) {
+    vec8 order = {0};
+    UNROLLED
+    for (int i = 0; i < 16; i++) order[i] = (i & -word_bytes) | ((i - bytes) & (word_bytes - 1));
+    return shuffle_bytes(x, (vec)order);
+}
+
+/* A shift, and a shift that inserts. Its count must be a literal, so each one in use has a case. */
+#define INSERTING(bits, words, places)                                                             \
+    case places:                                                                                   \
+        return (vec##bits)vsliq_n_u##bits((uint##bits##x##words##_t)(x >> (bits - places)),        \
+                                          (uint##bits##x##words##_t)x, places);
+#define OF_32(places) INSERTING(32, 4, places)
+#define OF_64(places) INSERTING(64, 2, places)
+
+INLINE vec32 rotate(vec32 x, int places) {
+    if (places == 16) return (vec32)vrev32q_u16((uint16x8_t)x);
+    if (SHUFFLES_PAY && places % 8 == 0) return (vec32)turn_bytes((vec)x, 4, places / 8);
+    /* clang-format off */
+    switch (places) {
+        OF_32(1) OF_32(2) OF_32(5) OF_32(7) OF_32(8) OF_32(9) OF_32(12) OF_32(13) OF_32(18)
+        OF_32(24) OF_32(27) OF_32(30) OF_32(31)
+    }
+    /* clang-format on */
+    return x << places | x >> (32 - places);
+}
+
+INLINE vec64 rotate64(vec64 x, int places) {
+    if (SHUFFLES_PAY && places % 8 == 0) return (vec64)turn_bytes((vec)x, 8, places / 8);
+    switch (places) { OF_64(3) OF_64(8) OF_64(56) OF_64(61) }
+    return x << places | x >> (64 - places);
+}
+
+INLINE vec32 swap_byte_order(vec x) { return (vec32)vrev32q_u8((uint8x16_t)x); }
+
+/* Word i takes the value of word i + places. */
+#define TURN_WORDS(x, places) ((vec32)WINDOW(x, x, 4 * (places)))
+
+/* Words 0 and 2 of both, and then words 1 and 3. */
+INLINE void separate_words(vec32 out[2], vec32 a, vec32 b) {
+    uint32x4x2_t both = vuzpq_u32((uint32x4_t)a, (uint32x4_t)b);
+    out[0] = (vec32)both.val[0], out[1] = (vec32)both.val[1];
+}
+
+/* Undoes separate_words. */
+INLINE void interleave_words(vec32 out[2], vec32 a, vec32 b) {
+    uint32x4x2_t both = vzipq_u32((uint32x4_t)a, (uint32x4_t)b);
+    out[0] = (vec32)both.val[0], out[1] = (vec32)both.val[1];
+}
+
+INLINE void transpose_words(vec32 x[4]) {
+    vec32 even[2], odd[2];
+    interleave_words(even, x[0], x[2]);
+    interleave_words(odd, x[1], x[3]);
+    interleave_words(x, even[0], odd[0]);
+    interleave_words(x + 2, even[1], odd[1]);
+}
