@@ -28,7 +28,7 @@ def paper_table(
     columns: Mapping[str, ColumnKey],
     measured: Callable[[RowKey, ColumnKey], Quantity],
     published: Callable[[RowKey, ColumnKey], Quantity] | None = None,
-    kind: Literal["measured", "modelled"] = "measured",
+    kind: Literal["measured", "modelled", "instructions"] = "measured",
 ) -> Html:
     """`rows` and `columns` map headings to the keys that the two functions take."""
     body = {

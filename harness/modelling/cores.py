@@ -26,6 +26,7 @@ CORES = {
     core.name: core
     for core in (
         Core("cortex-a72", "cortex-a72", "aarch64:cortex-a72", in_paper="Cortex-A72"),
+        Core("cortex-a72-no-crypto", "cortex-a72", "aarch64:cortex-a72", "armv8"),
         Core("cortex-a53", "cortex-a53", "aarch64:cortex-a53", in_paper="Cortex-A53"),
         Core("cortex-a15", "cortex-a15", "armv7:cortex-a15", in_paper="Cortex-A15"),
         Core("cortex-a7", None, "armv7:cortex-a7"),

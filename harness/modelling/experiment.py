@@ -1,12 +1,16 @@
 """Checks, traces and models the cells of one core."""
 
+import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from cpb.building.compiler import digest, file_digest
 from cpb.building.libraries import Build, Toolchain, toolchains
-from cpb.building.limits import features_label
+from cpb.building.probes import library_version
 from cpb.building.targets import HOST
-from cpb.catalogue.model import Primitive
+from cpb.catalogue.model import Implementation, Primitive
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.transcripts import Point, point_name
 from cpb.checking.verdicts import Examined, check_builds
@@ -17,12 +21,13 @@ from cpb.measuring.cells import Cell
 from cpb.measuring.plans import describe_build
 from cpb.modelling import llvm
 from cpb.modelling.cores import Core
-from cpb.modelling.traces import trace_cells
+from cpb.modelling.traces import trace_cells, tracer_program
+from cpb.paths import cache_folder, write_atomically
 from cpb.progress import Progress, in_parallel, silent
 from cpb.rows import MODELLED_CYCLES, Row
 from cpb.runs import Record
 
-EXPERIMENT = "model"
+EXPERIMENT, PAPERS_RUN = "model", "model-papers"
 LONGEST_MESSAGE = 1 << 16
 # The status of a finding that stands for a row with instructions and no cycles.
 COUNTED = "counted"
@@ -35,20 +40,24 @@ class Outcome:
     failed: dict[str, str] = field(default_factory=dict)
 
 
+def usual_keying(implementation: Implementation) -> str:
+    """The keyed call, as the papers time it, where there is one."""
+    has_state = "KEYBYTES" in (implementation.primitive.api or {}) and implementation.is_keyed
+    return "keyed" if has_state and not implementation.folder else "oneshot"
+
+
 def toolchains_for(
     core: Core, compilers: Iterable[str] = (), cflags: Iterable[str] = ()
 ) -> list[Toolchain]:
     if core.target == HOST and "x86_64" not in this_machine().features:
         raise UsageError(f"{core.name} is traced on this machine, which must be x86-64")
-    if core.llvm:
-        llvm.find_tool("llvm-mca")
+    llvm.find_tool("llvm-mca")
     return toolchains(compilers, cflags, core.features, core.target)
 
 
 def _record(core: Core, cell: Cell, instructions: int, cycles: float | None) -> Record:
     build = cell.build
     return describe_build(build) | {
-        "features": features_label(build.implementation, core.features),
         **{name: getattr(cell, name) for name in ("call", "keying", "mode", "bytes", "params")},
         **dict.fromkeys(("cycles", "low", "high"), cycles),
         "counter": core.counter,
@@ -79,14 +88,31 @@ def _has_call(cell: Cell, passed: Examined) -> bool:
     return is_taken and (cell.keying == "oneshot" or transcript.keyed[cell.call_index])
 
 
-def _model_build(core: Core, cells: Sequence[Cell], passed: Examined) -> list[Record]:
+def _figures(core: Core, cells: Sequence[Cell], passed: Examined) -> list[tuple[int, float | None]]:
     traces = trace_cells(cells, passed)
-    cycles: Sequence[float | None] = [None] * len(cells)
-    if core.llvm:
-        pairs = zip(llvm.assembly(core, traces), traces, strict=True)
-        cycles = [round(llvm.cycles(core, text, len(trace)), 1) for text, trace in pairs]
-    lengths = map(len, traces)
-    return [_record(core, *each) for each in zip(cells, lengths, cycles, strict=True)]
+    if not core.llvm:
+        return [(len(trace), None) for trace in traces]
+    pairs = zip(llvm.assembly(core, traces), map(len, traces), strict=True)
+    return [(count, round(llvm.cycles(core, text, count), 1)) for text, count in pairs]
+
+
+def _model_build(core: Core, cells: Sequence[Cell], passed: Examined) -> list[Record]:
+    """A trace is the same every time, so its figures are remembered by all that decides them."""
+    library = cells[0].build.implementation.library
+    key = digest(
+        core,
+        [(cell.call, cell.keying, cell.point) for cell in cells],
+        [passed.binary.hash, library and library_version(library, core.target), llvm.version()],
+        [tracer_program(core.target), sorted(this_machine().features)],
+        [file_digest(path) for path in sorted(Path(__file__).parent.glob("*.py"))],
+    )
+    path, figures = cache_folder("models") / f"{key}.json", None
+    with suppress(OSError, ValueError):
+        figures = json.loads(path.read_text())
+    if not figures:
+        figures = _figures(core, cells, passed)
+        write_atomically(path, json.dumps(figures))
+    return [_record(core, cell, *each) for cell, each in zip(cells, figures, strict=True)]
 
 
 def model_cells(
@@ -106,9 +132,8 @@ def model_cells(
     def model(build: Build) -> list[Record]:
         verdict, label = verdicts[build], build.implementation.label
         if not verdict.passed:
-            (outcome.failed if verdict.status == "fail" else outcome.skipped)[label] = (
-                verdict.reason
-            )
+            reasons = outcome.failed if verdict.status == "fail" else outcome.skipped
+            reasons[label] = verdict.reason
             return []
         usable = [cell for cell in by_build[build] if _has_call(cell, verdict.passed)]
         try:

@@ -41,6 +41,7 @@ _A64 = _InstructionSet("aarch64", "+crypto", "", bytes.fromhex("404b2bd4"), r"(b
 _ARM_CALLS = r"blx?(eq|ne)?\b|bx\b|cbn?z\b|b(\.w)?\s"
 _A32 = _InstructionSet("armv7", "+neon", ".arm", bytes.fromhex("7aa525e1"), _ARM_CALLS, "b #0")
 _T32 = _InstructionSet("thumbv7", "+neon", ".thumb", bytes.fromhex("5abe"), _ARM_CALLS, "b #0")
+_THUMB_MOVE = bytes.fromhex("c046")
 
 
 @cache
@@ -69,6 +70,7 @@ def _run(tool: str, options: Iterable[str], text: str) -> str:
     return output
 
 
+@cache
 def version() -> str:
     found = re.search(r"LLVM version (\S+)", _run("llvm-mca", ["--version"], ""))
     return found[1] if found else "unknown"
@@ -83,7 +85,7 @@ def _own_bytes(kind: _InstructionSet, code: bytes) -> bytes:
     if kind is not _T32:
         return code if kind is _X86 else code[:4]
     if code[1] == 0xBF:  # an IT would put its condition on whatever is decoded next
-        return b"\x00\xbf"
+        return _THUMB_MOVE
     return code[: 4 if code[1] >= 0xE8 else 2]
 
 
@@ -91,6 +93,8 @@ def _for_mca(kind: _InstructionSet, text: str) -> str:
     """LLVM's ARMv7 models cannot schedule a register list, so each register moves by itself."""
     if re.match(kind.transfers, text):
         return kind.jump
+    if kind.mode and text.startswith("nop"):
+        return "mov r8, r8"
     if kind.mode and (moved := re.match(r"(v?)(push|pop|ldm|stm)\S*\s+(\w*).*\{(.*)\}", text)):
         vector, verb, base, registers = moved.groups()
         single = f"{vector}{'ldr' if verb in ('pop', 'ldm') else 'str'}"

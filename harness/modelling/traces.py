@@ -39,6 +39,10 @@ class Instruction:
 Trace = list[Instruction]
 
 
+def tracer_program(target: str) -> Path:
+    return build_program(_SOURCES, target)
+
+
 def _blocks(log: mmap.mmap) -> dict[bytes, list[bytes]]:
     blocks = {}
     for listing in re.finditer(b"OP:\n", log):
@@ -70,7 +74,7 @@ def trace_cells(cells: Sequence[Cell], passed: Examined) -> list[Trace]:
         " ".join(map(str, [c.call_index, KEYINGS.index(c.keying), 0, *c.point, passed.binary.path]))
         for c in cells
     ]
-    program, qemu = build_program(_SOURCES, toolchain.target), launcher(toolchain.target)
+    program, qemu = tracer_program(toolchain.target), launcher(toolchain.target)
     with tempfile.TemporaryDirectory(dir=cache_folder("traces")) as scratch:
         image_path, log = Path(scratch, "image"), Path(scratch, "log")
         logging = ["-d", "op,exec,nochain", "-D", log] if qemu else []
