@@ -9,9 +9,11 @@ from cpb.analysis.adiantum import figures as adiantum
 from cpb.analysis.brw import figures as brw
 from cpb.analysis.grids import Cell, Grid, headings
 from cpb.analysis.hashstream import figures as hashstream
+from cpb.analysis.models.figures import models_of
 from cpb.analysis.published import published_table
 from cpb.analysis.quantities import MissingError, Quantity
 from cpb.analysis.results import Results
+from cpb.building.limits import NATIVE
 from cpb.papers.hashstream import PAPERS_FEATURES
 
 Line = dict[str, str]  # a row of published.csv
@@ -61,7 +63,12 @@ def _hashstream(results: Results, line: Line) -> Fate:
     if row == "Farfalle SAE":
         return Fate("not reproduced", "cpb has no Farfalle")
     if line["cpu"].startswith("Cortex"):
-        return Fate("not reproduced", "no ARM machine was measured")
+        model = models_of(results).in_paper(line["cpu"])
+        try:
+            hashstream.measured(model.cycles, NATIVE)(table, row, _size(line))
+        except MissingError:
+            return Fate("not reproduced", f"instructions only. {model.standing}")
+        return Fate("modelled", model.standing)
     ours = hashstream.measured(results, PAPERS_FEATURES)
     return _measured(lambda: ours(table, row, _size(line)), "held to that CPU's features")
 

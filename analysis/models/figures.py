@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from statistics import median
 
@@ -53,7 +53,7 @@ class Model:
     def unjudged_cycles(self) -> Results:
         return _as_results((r, r["cycles"]) for r in self.records if r["cycles"])
 
-    @property
+    @cached_property
     def cycles(self) -> Results:
         """Empty unless the model has passed."""
         return self.unjudged_cycles if self.is_trusted else _as_results([])
@@ -121,6 +121,9 @@ class Models:
     def of(self, name: str) -> Model:
         return self._models[name]
 
+    def in_paper(self, cpu: str) -> Model:
+        return next(model for model in self._models.values() if model.core.in_paper == cpu)
+
     @staticmethod
     def load() -> "Models":
         """The reference runs, and over them the user's from `--papers` and `--validate`."""
@@ -132,7 +135,7 @@ def _reference_runs() -> list[Run]:
     return [read_run(path) for path in sorted(REFERENCE_RUNS.glob("models*.jsonl.gz"))]
 
 
-@cache
+@lru_cache(maxsize=8)
 def models_of(results: Results) -> Models:
     """The reference runs, and over them those of a report."""
     return Models([*_reference_runs(), *results.runs])

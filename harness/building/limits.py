@@ -50,5 +50,7 @@ def limiting_environment(name: str) -> dict[str, str | None]:
 def is_applied(implementation: Implementation, name: str) -> bool:
     """Users' code, and a library with no switch, may find the CPU's features for themselves."""
     library = implementation.library
-    escapes = implementation.folder or (library and not library.masks)
+    limit = find_feature_set(name)
+    has_switch = library and library.masks and limit and limit.architecture == "x86_64"
+    escapes = implementation.folder or (library and not has_switch)
     return name == NATIVE or not escapes

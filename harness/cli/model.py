@@ -72,8 +72,11 @@ def _validate(out: Path | None, form: opt.Format) -> None:
         store(finding)
     records = [{"kernel": name} | each for name, each in finding.data["kernels"].items()]
     rows = [
-        [r["kernel"], *(format_figure(r[name]) for name in ("modelled", "measured")),
-        f"{r['modelled'] / r['measured'] - 1:+.0%}" + " (noisy)" * r["noisy"]]
+        [
+            r["kernel"],
+            *(format_figure(r[name]) for name in ("modelled", "measured")),
+            f"{r['modelled'] / r['measured'] - 1:+.0%}" + " (noisy)" * r["noisy"],
+        ]
         for r in records
     ]
     header = ["kernel", "modelled cycles", f"measured ({finding.data['counter']})", "error"]

@@ -119,7 +119,7 @@ def _try_counter(name: str) -> Counter:
 def choose_counter(wanted: str = "auto") -> Counter:
     if name := emulator():
         raise UsageError(f"this is {name}, and an emulated time is no measurement")
-    timer = "cntvct" if "aarch64" in this_machine().features else "rdtsc"
+    timer = "cntvct" if this_machine().features & {"aarch64", "armv7"} else "rdtsc"
     choices = {"pmu": ["pmu-rdpmc", "pmu-read"], "timer": [timer], "os-clock": ["os-clock"]}
     choices["auto"] = [name for names in choices.values() for name in names]
     if wanted not in choices:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cpb.building.compiler import digest, file_digest
 from cpb.building.libraries import Build, Toolchain, toolchains
+from cpb.building.limits import is_applied
 from cpb.building.probes import library_version
 from cpb.building.targets import HOST
 from cpb.catalogue.model import Implementation, Primitive
@@ -60,6 +61,7 @@ def _record(core: Core, cell: Cell, instructions: int, cycles: float | None) -> 
     return describe_build(build) | {
         **{name: getattr(cell, name) for name in ("call", "keying", "mode", "bytes", "params")},
         **dict.fromkeys(("cycles", "low", "high"), cycles),
+        "limit_applied": is_applied(build.implementation, core.features),
         "counter": core.counter,
         "unit": MODELLED_CYCLES,
         "ticks": 0,

@@ -20,6 +20,14 @@ static u64 read_virtual_count(void) {
     return ticks;
 }
 const struct counter cpu_timer = {"cntvct", always_opens, read_virtual_count};
+#elif defined(__arm__) && __ARM_ARCH >= 7
+/* It faults on cores with no generic timer, such as the Cortex-A5 and A9. */
+static u64 read_virtual_count(void) {
+    u64 ticks;
+    __asm__ volatile("isb; mrrc p15, 1, %Q0, %R0, c14; isb" : "=r"(ticks)::"memory");
+    return ticks;
+}
+const struct counter cpu_timer = {"cntvct", always_opens, read_virtual_count};
 #else
 static const char *never_opens(void) { return "this architecture has none that cpb reads"; }
 const struct counter cpu_timer = {"cpu-timer", never_opens, NULL};

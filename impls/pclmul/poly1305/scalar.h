@@ -5,18 +5,11 @@
 
 #include "poly1305_words.h"
 
+#ifdef CPB_NO_ASSEMBLY /* for MemorySanitizer, which cannot see into assembly */
+#include "simd/poly1305_block.h"
+#else
 /* h = (h + low + 2^64 high + 2^128 marker) r. In assembly, since gcc 12 spills 128-bit sums. */
 INLINE void absorb_block(u64 h[3], u64 low, u64 high, u64 marker, const struct scalar_key *key) {
-#ifdef CPB_NO_ASSEMBLY /* the same for MemorySanitizer, which cannot see into assembly */
-    typedef unsigned __int128 u128;
-    u128 a0 = (u128)h[0] + low, a1 = (a0 >> 64) + h[1] + high;
-    u64 h0 = a0, h1 = a1, h2 = (u64)(a1 >> 64) + h[2] + marker;
-    u128 d0 = (u128)h0 * key->r[0] + (u128)h1 * key->r1_folded;
-    u128 d1 = (u128)h0 * key->r[1] + (u128)h1 * key->r[0] + h2 * key->r1_folded + (d0 >> 64);
-    u64 top = h2 * key->r[0] + (u64)(d1 >> 64);
-    a0 = (u128)(u64)d0 + (top & -4) + (top >> 2), a1 = (a0 >> 64) + (u64)d1;
-    h[0] = a0, h[1] = a1, h[2] = (top & 3) + (u64)(a1 >> 64);
-#else
     u64 d0, d1, d2;
     __asm__("add %[low], %[h0]; adc %[high], %[h1]; adc %[marker], %[h2]\n"
             /* (d0, d1) = h0 r0 + h1 (5 r1 / 4) and (h0, d2) = h0 r1 + h1 r0 + h2 (5 r1 / 4) */
@@ -34,5 +27,5 @@ INLINE void absorb_block(u64 h[3], u64 low, u64 high, u64 marker, const struct s
             : [low] "rme"(low), [high] "rme"(high), [marker] "rme"(marker), [r0] "m"(key->r[0]),
               [r1] "m"(key->r[1]), [s1] "m"(key->r1_folded)
             : "rax", "rdx", "cc");
-#endif
 }
+#endif

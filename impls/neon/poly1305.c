@@ -4,8 +4,8 @@
  *     h = (h + m1) r^4 + m2 r^2,      with two blocks in each of m1 and m2,
  *
  * so there is one carry chain for two products. The last turn uses r^4, r^3, r^2 and r instead. */
-#include "neon/vector.h"
-#include "scalar.h"
+#include "simd/poly1305_block.h"
+#include "vector.h"
 
 typedef vec64 limb;
 #define multiply_limbs multiply_low_halves

@@ -5,7 +5,7 @@
 
 #include "poly1305_words.h"
 
-#ifdef __aarch64__
+#ifdef __SIZEOF_INT128__
 typedef u64 word;
 typedef unsigned __int128 wide;
 #else
