@@ -1,4 +1,4 @@
-"""What a script in sage/ imports. Run by Sage itself, a script makes its checks as it defines them."""
+"""What a script in sage/ imports. Run by Sage itself, a script runs each check as it is defined."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
