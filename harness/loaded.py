@@ -1,6 +1,7 @@
 """A checked implementation in this process, with its operation's calls on bytes."""
 
 import ctypes
+import operator
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,7 @@ class Loaded:
         return f"<cpb {self.primitive}:{self.impl}>"
 
     def _length(self, role: str, length: int, valid: Lengths) -> int:
+        length = operator.index(length)  # Sage's and NumPy's integers are not ints
         if length not in valid:
             raise ValueError(f"the {role} of {self.primitive} must have {valid}, not {length}")
         return length
