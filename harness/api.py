@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cpb.building.libraries import Build, best_of, toolchains, why_unavailable
+from cpb.building.libraries import toolchains, why_unavailable
 from cpb.catalogue.patterns import Catalogue
-from cpb.checking.verdicts import checked_binary
-from cpb.loaded import BY_OPERATION
+from cpb.checking.loading import load_checked
 from cpb.measuring.cells import Choices
 from cpb.measuring.experiment import Options, carry_out
 from cpb.measuring.requests import bench_plan
@@ -32,16 +31,14 @@ def implementations(primitive: str, *, impl_dirs: Folders = ()) -> list[str]:
     return [each.name for each in found if not why_unavailable(each)]
 
 
-def load(primitive: str, impl: str | None = None, *, impl_dirs: Folders = ()) -> Any:
+def load(primitive: str, impl: str | None = None, *, impl_dirs: Folders = (), **params: int) -> Any:
     """Build and check an implementation, by default the best that runs here, and return its calls.
+    `params` are MeshHash's: digest_bits, pipes, word_bits, layers, rotations and counter.
 
     Raises ImplementationError if it does not compile or fails its check.
     """
-    catalogue = Catalogue(_listed(impl_dirs))
     pattern = primitive if impl is None else f"{primitive}:{impl}"
-    build = Build(best_of(pattern, catalogue.matching(pattern)))
-    calls = BY_OPERATION[build.implementation.primitive.operation.name]
-    return calls(build.implementation, checked_binary(catalogue, build).path)
+    return load_checked(pattern, _listed(impl_dirs), params)
 
 
 def _frame(run: Run) -> "pd.DataFrame":

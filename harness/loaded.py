@@ -46,7 +46,8 @@ class Loaded:
         self._lengths = implementation.primitive.lengths
         self._second_lengths = implementation.primitive.second_lengths
         self._binding = _Binding()
-        ctypes.PyDLL(str(library)).cpb_describe(ctypes.byref(self._binding))
+        self._library = ctypes.PyDLL(str(library))
+        self._library.cpb_describe(ctypes.byref(self._binding))
         self.key_bytes: int = self._binding.key
         self.nonce_bytes: int = self._binding.nonce
         self.output_bytes: int = self._binding.output

@@ -76,9 +76,7 @@ INLINE void absorb_block(u64 x[PIPES], struct meshhash *h, const u8 *in) {
 #endif
 
 INLINE void output_block(u64 x[PIPES], struct meshhash *h, u8 *out) {
-#if CPB_PIPES <= 9
-    UNROLLED
-#endif
+    NOT_UNROLLED
     for (int round = 0; round < PIPES; round++) {
         mesh_round(x, 0);
         keep_feedback(h, round, x);

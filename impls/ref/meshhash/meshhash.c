@@ -3,7 +3,10 @@
 
 size_t meshhash_bytes(void) { return sizeof(struct meshhash); }
 u64 *meshhash_pipes(struct meshhash *h) { return h->x; }
-u64 meshhash_sbox(u64 word) { return sbox(word & WORD_MASK); }
+
+void meshhash_sbox(u64 *words, size_t count) {
+    for (size_t i = 0; i < count; i++) words[i] = sbox(words[i] & WORD_MASK);
+}
 
 static void show(const struct meshhash *h, enum meshhash_step step) {
     if (h->observer) h->observer(step, h->x);

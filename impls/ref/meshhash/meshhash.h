@@ -28,6 +28,6 @@ void meshhash_output(struct meshhash *h, uint8_t *out, size_t length);
 
 /* For research: the pipes, which the caller may overwrite, and the S-box. */
 uint64_t *meshhash_pipes(struct meshhash *h);
-uint64_t meshhash_sbox(uint64_t word);
+void meshhash_sbox(uint64_t *words, size_t count);
 
 #pragma GCC visibility pop
