@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from cpb.analysis.quantities import MissingError, Quantity
-from cpb.analysis.selection import by_machine, chosen_runs, is_timed
+from cpb.analysis.selection import by_machine, chosen_runs, is_timed, nearest_runs
 from cpb.building.libraries import DEFAULT_CFLAGS
 from cpb.building.limits import NATIVE
 from cpb.building.targets import HOST
@@ -19,7 +19,6 @@ from cpb.catalogue.manifests import built_in_primitives
 from cpb.catalogue.operations import SECOND_CALLS
 from cpb.findings import Finding
 from cpb.measuring.cells import Choices
-from cpb.paths import USER_RUNS
 from cpb.rows import CORE_CYCLES, MODELLED_CYCLES, TICKS, Row
 from cpb.runs import Record, Run
 
@@ -60,9 +59,9 @@ def _cpu_name(origin: Record) -> str:
 
 
 @lru_cache(maxsize=1)
-def _machines(named: tuple[Path, ...], state: object) -> list["Results"]:
+def _machines(named: tuple[Path, ...], users: tuple[Path, ...], state: object) -> list["Results"]:
     """`state` changes with the files, so that a notebook that stays open sees new runs."""
-    return Results.of_each_machine(chosen_runs(named))
+    return Results.of_each_machine(chosen_runs(named, users))
 
 
 class Results:
@@ -100,8 +99,8 @@ class Results:
     def load_all() -> list["Results"]:
         """For each machine in the runs that `cpb report` named, or else in results/runs."""
         named = tuple(map(Path, json.loads(os.environ.get(RUNS_VARIABLE, "[]"))))
-        files = named or sorted(USER_RUNS.glob("*.jsonl*"))
-        return _machines(named, tuple((p.absolute(), p.stat().st_mtime_ns) for p in files))
+        files = named or tuple(nearest_runs())
+        return _machines(named, files, tuple(path.stat().st_mtime_ns for path in files))
 
     @staticmethod
     def load() -> "Results":

@@ -26,11 +26,17 @@ def _runs_in(folder: Path) -> list[Path]:
     return sorted([*folder.glob("*.jsonl"), *folder.glob("*.jsonl.gz")])
 
 
-def chosen_runs(named: Sequence[Path] = ()) -> list[Run]:
+def nearest_runs() -> list[Path]:
+    """Jupyter starts a notebook in its own folder, so the user's runs may be some way above."""
+    folders = (above / USER_RUNS for above in (Path.cwd(), *Path.cwd().parents))
+    return next(filter(None, map(_runs_in, folders)), [])
+
+
+def chosen_runs(named: Sequence[Path] = (), users: Sequence[Path] = ()) -> list[Run]:
     """The named runs, or else the user's, and the reference runs of each kind that those lack.
     Timed reference runs never join runs that were named."""
     paths = [path for each in named for path in (each.is_dir() and _runs_in(each)) or [each]]
-    distinct = {path.resolve(): path for path in paths or _runs_in(USER_RUNS)}
+    distinct = {path.resolve(): path for path in paths or users or _runs_in(USER_RUNS)}
     own = [read_run(path) for path in distinct.values()]
     kinds = {_kind(run) for run in own if run.rows or not is_timed(run)} | (
         {"timed"} if named else set()

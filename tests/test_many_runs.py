@@ -73,6 +73,16 @@ def test_reference_runs_fill_in_for_each_kind_that_the_user_lacks(monkeypatch):
     assert chosen(mine) == ["attacks", "mine", "proofs"]
 
 
+def test_a_notebook_finds_the_runs_above_it_and_sees_them_change(monkeypatch):
+    Path("results/runs").mkdir(parents=True)
+    path = write_run("results/runs/mine.jsonl").absolute()
+    monkeypatch.chdir("results")
+    assert Results.load() is Results.load()
+    assert {row.cycles for row in Results.load().rows} == {100}
+    write_run(path, factor=2)
+    assert {row.cycles for row in Results.load().rows} == {200}
+
+
 FAILURE = {"record": "failure", "primitive": "x", "impl": "y", "reason": "crashes"}
 
 
