@@ -47,7 +47,7 @@ def product_inputs():
 
 
 def schedules_in_c():
-    lines = re.findall(r"#define SCHEDULE_(\d+)\(B\)(.*)", c_source("pclmul/thesis/schedules.h"))
+    lines = re.findall(r"#define SCHEDULE_(\d+)\(B\)(.*)", c_source("schedules.h"))
     batches = lambda line: re.findall(r"B\((.*?)\)", line)
     found = {int(b): [list(map(int, B.split(","))) for B in batches(line)] for b, line in lines}
     require(sorted(found) == list(range(1, 9)), "schedules.h has the batch sizes 1 to 8")
@@ -86,7 +86,7 @@ def delayed_loop():
     for the next turn as the lines before the loop would. Induction does the rest."""
     blocks, t = generic(2 * SUPERBLOCK + 2, "t")
     this, following, (total, u) = pieces(blocks, SUPERBLOCK)
-    body = c_source("pclmul/delayed/superblocks.h").partition("hash_superblocks(")[2]
+    body = c_source("superblocks.h").partition("hash_superblocks(")[2]
     before, _, turn = body.partition("for (;;")
     steps = {
         "leaf": lambda m, t, j: (t + m[j - 2]) * (t^2 + m[j - 1]),

@@ -87,7 +87,7 @@ def reductions():
     for n, f in MODULI.items():
         for method in barrett_mult, barrett_shift, folding:
             for i in range(2 * n - 1):
-                require(method(x^i, n) == x^i % f, f"{method.__name__} reduces x^{i} modulo {f}")
+                require(method(x^i, n) == x^i % f, f"{method.__name__} reduces x^{i} in GF(2^{n})")
     for i in range(255):
         r = montgomery(x^i)
         require(r.degree() < 128 and (r * x^128 - x^i) % POLYVAL == 0, f"Montgomery reduces x^{i}")

@@ -11,7 +11,7 @@ TOP = 4  # the most that the top word of h holds between blocks
 
 
 def read(name, pattern):
-    found = re.search(pattern, c_source(f"include/{name}"), re.S)
+    found = re.search(pattern, c_source(name), re.S)
     require(found, f"{name} matches {pattern}")
     return [ZZ(number) for number in re.findall(r"0x\w+|\d+", " ".join(found.groups()))]
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from itertools import chain
-from math import log2
 from typing import Annotated
 
 import typer
@@ -14,10 +13,8 @@ from cpb.cli.terminal import note, progress_display
 from cpb.errors import UsageError
 from cpb.proving import checks, runner
 from cpb.proving.bounds import SCHEMES
-from cpb.proving.usage import Limit, find_scheme, parse_advantage, usage_limit
+from cpb.proving.usage import Limit, as_power, find_scheme, in_units, parse_advantage, usage_limit
 from cpb.recording import recording
-
-_UNITS = ("bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB", "YiB")
 
 
 def _words(metavar: str, text: str) -> object:
@@ -66,21 +63,9 @@ def prove(
         raise typer.Exit(1)
 
 
-def _power(count: int) -> str:
-    """Rounded down, as a limit must be."""
-    return str(count) if count < 10**6 else f"2^{int(10 * log2(count)) / 10}"
-
-
-def _amount(total: int) -> str:
-    unit = max(0, total.bit_length() - 1) // 10
-    if not 0 < unit < len(_UNITS):
-        return f"{_power(total)} bytes"
-    return f"{(10 * total >> 10 * unit) / 10:g} {_UNITS[unit]}"
-
-
 def _line(limit: Limit) -> list[str]:
     params = " ".join(f"{name}={value}" for name, value in limit.params.items())
-    figures = [_power(limit.messages), _amount(limit.total_bytes)]
+    figures = [as_power(limit.messages), in_units(limit.total_bytes)]
     return [limit.scheme, str(limit.bytes), params, *figures, limit.source]
 
 

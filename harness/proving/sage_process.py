@@ -43,7 +43,9 @@ def _run(name: str, seed: int) -> Finding:
         shown = body()
     except FalseClaimError as error:
         return Finding(EXPERIMENT, name, "fail", str(error), {"kind": kind})
-    detail, data = (shown, {}) if isinstance(shown, str) else shown
+    if isinstance(shown, str):
+        shown = shown, {}
+    detail, data = shown
     return Finding(EXPERIMENT, name, "pass", detail, {"kind": kind, **data})
 
 
@@ -64,7 +66,9 @@ def _finding(name: str, seed: int, planted: bool) -> Finding:
     try:
         finding = _run(name, seed)
         finding.data["cpu_seconds"] = round(time.process_time() - start, 1)
-        return _with_planted_error(finding, seed) if planted and finding.status == "pass" else finding
+        return (
+            _with_planted_error(finding, seed) if planted and finding.status == "pass" else finding
+        )
     except CpbError as error:
         return Finding(EXPERIMENT, name, "fail", str(error))
     except Exception as error:

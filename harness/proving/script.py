@@ -58,9 +58,9 @@ def check(kind: str) -> Callable[[Body], tuple[str, Body]]:
     return define
 
 
-def _read(folder: Path, name: str) -> str:
-    text, plant = (folder / name).read_text(encoding="utf-8"), settings.plant
-    if plant is None or plant.file != f"{folder.name}/{name}":
+def _read(path: Path) -> str:
+    text, plant = path.read_text(encoding="utf-8"), settings.plant
+    if plant is None or plant.file != path.name:
         return text
     if plant.right not in text:
         raise UsageError(f"{plant.file} has no '{plant.right}' to plant an error in")
@@ -68,16 +68,18 @@ def _read(folder: Path, name: str) -> str:
 
 
 def c_source(name: str) -> str:
-    return _read(IMPLS, name)
+    """The one file of that name in impls/."""
+    if len(found := list(IMPLS.rglob(name))) != 1:
+        raise UsageError(f"impls/ has {len(found)} files named {name}, not one")
+    return _read(found[0])
 
 
 def include(namespace: dict[str, Any], *scripts: str) -> None:
     """Sage's `load`, wherever cpb is installed."""
     for script in scripts:
-        python = import_module("sage.repl.preparse").preparse_file(
-            _read(SAGE_SCRIPTS, f"{script}.sage")
-        )
-        exec(compile(python, f"{script}.sage", "exec"), namespace)
+        path = SAGE_SCRIPTS / f"{script}.sage"
+        python = import_module("sage.repl.preparse").preparse_file(_read(path))
+        exec(compile(python, path.name, "exec"), namespace)
 
 
 def every_variant(primitive: str) -> list[Any]:

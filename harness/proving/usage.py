@@ -10,6 +10,7 @@ from cpb.errors import UsageError, unknown_name
 from cpb.proving.bounds import SCHEMES
 
 DEFAULT_TWEAK_BYTES = 32
+_UNITS = ("bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB", "YiB")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,18 @@ class Limit:
 
 def log2_of(value: Fraction) -> float:
     return log2(value.numerator) - log2(value.denominator)
+
+
+def as_power(count: int) -> str:
+    """Rounded down, as a limit must be."""
+    return str(count) if count < 10**6 else f"2^{int(10 * log2(count)) / 10}"
+
+
+def in_units(total: int) -> str:
+    unit = max(0, total.bit_length() - 1) // 10
+    if not 0 < unit < len(_UNITS):
+        return f"{as_power(total)} bytes"
+    return f"{(10 * total >> 10 * unit) / 10:g} {_UNITS[unit]}"
 
 
 def parse_advantage(text: str) -> Fraction:
@@ -66,7 +79,9 @@ def usage_limit(
     default = {"tweak_bytes": DEFAULT_TWEAK_BYTES, "output_bytes": length}.get(bound.second, 0)
     second = params.get(bound.second, default)
     if not 0 <= second <= bound.longest_second:
-        raise UsageError(f"{name} takes {bound.second} of 0 to {bound.longest_second}, not {second}")
+        raise UsageError(
+            f"{name} takes {bound.second} of 0 to {bound.longest_second}, not {second}"
+        )
 
     # Every bound grows with the calls, and passes 1 before 2^128 of them.
     messages = 0

@@ -1,0 +1,123 @@
+"""The notebook's tables. One whose check has not passed in any run has no rows."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from cpb.analysis.grids import Cell, Grid, headings
+from cpb.analysis.results import Results
+from cpb.proving import bounds
+from cpb.proving.usage import DEFAULT_TWEAK_BYTES, as_power, in_units, log2_of, usage_limit
+
+TOYS = {
+    "two-level-hash": "Two-level hash",
+    "ghash": "GHASH",
+    "nh": "NH",
+    "poly1305": "Poly1305",
+    "hpolyc": "HPolyC's hash",
+    "adiantum": "Adiantum's hash",
+}
+LENGTHS = (64, 512, 4096, 2**20)
+
+
+def proved(results: Results, name: str) -> dict[str, Any]:
+    finding = results.findings("prove").get(name)
+    return finding.data if finding and finding.status == "pass" else {}
+
+
+def _numbers(*values: object) -> list[Cell]:
+    return [Cell(str(value), "number") for value in values]
+
+
+def checks(results: Results) -> Grid:
+    rows = [
+        [
+            Cell(name),
+            Cell(finding.status, "holds" if finding.status == "pass" else "fails"),
+            Cell(str(finding.data.get("kind", ""))),
+            Cell(finding.detail),
+            Cell("found" if "planted" in finding.data else "not tried"),
+        ]
+        for name, finding in sorted(results.findings("prove").items())
+    ]
+    header = headings("check", "status", "kind", "what it shows", "planted error")
+    return Grid("The checks of cpb prove", header, rows)
+
+
+def _batches(schedule: Sequence[Sequence[int]]) -> str:
+    return " ".join("{" + ",".join(map(str, batch)) + "}" for batch in schedule)
+
+
+def schedules(results: Results) -> Grid:
+    rows = [
+        [
+            *_numbers(row["size"], len(row["used"]), len(row["shortest"])),
+            Cell("the thesis's" if row["is_thesis"] else "ours"),
+            Cell(_batches(row["shortest"]) if len(row["used"]) > len(row["shortest"]) else "none"),
+        ]
+        for row in proved(results, "brw/shortest-schedules").get("schedules", ())
+    ]
+    header = headings("batch", "rounds", "fewest", numbers_from=0)
+    header += headings("schedule", "a shorter one")
+    return Grid("Rounds of products for one superblock", header, rows)
+
+
+def worst_pairs(results: Results) -> Grid:
+    """For each toy, the longest of the lengths that come nearest to the bound."""
+    rows = []
+    for name, title in TOYS.items():
+        if toy := proved(results, f"toys/{name}"):
+            points = reversed(toy["points"])
+            point = max(points, key=lambda p: Fraction(p["worst"]) / Fraction(p["bound"]))
+            rows.append(
+                [
+                    Cell(title, aside=toy["toy"]),
+                    Cell(f"{toy['axis']} = {point['length']}"),
+                    Cell(" and ".join(each or "empty" for each in point["pair"])),
+                    *_numbers(point["difference"], point["worst"], point["bound"]),
+                ]
+            )
+    header = headings("hash", "size", "pair", "difference", "probability", "bound", numbers_from=3)
+    note = "A pair is two lists of blocks, two bit strings, or two of (tweak, message)."
+    return Grid("The pairs that come nearest to each bound, at toy sizes", header, rows, note)
+
+
+def epsilons(lengths: Sequence[int] = LENGTHS, tweak: int = DEFAULT_TWEAK_BYTES) -> Grid:
+    values = {name: list(map(epsilon, lengths)) for name, epsilon in bounds.EPSILONS.items()}
+    for name, epsilon in {"HPolyC's": bounds.hpolyc, "Adiantum's": bounds.adiantum}.items():
+        values[f"{name}, {tweak}-byte tweak"] = [epsilon(length, tweak) for length in lengths]
+    rows = [
+        [Cell(name), *_numbers(*(f"{-log2_of(epsilon):.1f}" for epsilon in line))]
+        for name, line in values.items()
+    ]
+    header = headings("hash", *map(in_units, lengths), numbers_from=1)
+    note = "The bound of nhpoly1305 is for messages of equal length."
+    return Grid("Proven bits of security, −log2 ε", header, rows, note)
+
+
+def adiantum_limits(results: Results) -> Grid:
+    rows = [
+        [
+            Cell(in_units(row["bytes"])),
+            Cell(f"2^{log2_of(Fraction(row['printed'])):.2f}", "published"),
+            Cell(f"2^{log2_of(Fraction(row['advantage'])):.2f}", "number"),
+            Cell(f"{row['printed_time']} {row['unit']}", "published"),
+            Cell(f"{row['time']:.3g} {row['unit']}", "number"),
+        ]
+        for row in proved(results, "usage/adiantum-table").get("rows", ())
+    ]
+    titles = ("data", "advantage, published", "rebuilt", "time, published", "rebuilt")
+    note = "Times follow from the published 10.6 cycles per byte at 1.19 GHz."
+    caption = "Adiantum's usage limits, for sectors of 4096 bytes and tweaks of 32"
+    return Grid(caption, headings(*titles, numbers_from=1), rows, note)
+
+
+def usage_limits(lengths: Sequence[int] = LENGTHS, bits: int = 32) -> Grid:
+    rows = []
+    for name, scheme in bounds.SCHEMES.items():
+        found = [usage_limit(name, length, Fraction(1, 2**bits)) for length in lengths]
+        cells = [Cell(in_units(f.total_bytes), "number", as_power(f.messages)) for f in found]
+        rows.append([Cell(name), *cells, Cell(scheme.source, aside=f"if {scheme.assumes}")])
+    header = [*headings("scheme", *map(in_units, lengths), numbers_from=1), Cell("bound")]
+    caption = f"Data and messages for one key at an advantage of 2^-{bits}, by message length"
+    return Grid(caption, header, rows, "cpb limits takes any length and advantage.")

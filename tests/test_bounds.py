@@ -1,0 +1,88 @@
+"""The usage calculator, and the exhibits made from the stored proofs."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from support import ROOT, run, run_json
+
+from cpb.analysis.bounds import pictures, tables
+from cpb.analysis.results import Results
+from cpb.errors import UsageError
+from cpb.proving.checks import all_checks
+from cpb.proving.usage import in_units, parse_advantage, usage_limit
+from cpb.runs import read_run
+
+REFERENCE = ROOT / "results" / "reference"
+PICTURES = [pictures.dependency_forest, pictures.toy_maxima, pictures.choosing_a_hash]
+TABLES = [tables.checks, tables.schedules, tables.worst_pairs, tables.adiantum_limits]
+
+
+@pytest.mark.parametrize(("advantage", "total"), [("2^-47", 2**39), ("2^-15", 2**55)])
+def test_the_calculator_gives_adiantums_table(advantage, total):
+    (row,) = run_json("limits", "Adiantum-12", "--bytes", "4KiB", "--advantage", advantage)
+    assert row["total_bytes"] == pytest.approx(total, rel=1e-6)
+    assert row["params"] == {"tweak_bytes": 32}
+
+
+def test_a_parameter_reaches_the_schemes_that_have_it():
+    usual, long = (run_json("limits", *more) for more in ([], ["--param", "tweak_bytes=4096"]))
+    changed = [a["scheme"] for a, b in zip(usual, long, strict=True) if a != b]
+    assert changed == ["adiantum", "hpolyc"]
+    assert "our derivation" in run("limits", "ae2aaes").stdout
+
+
+def test_hashstream_under_one_nonce():
+    """2^32 calls of b blocks give about b / 2^40."""
+    assert usage_limit("hashstreampc", 16 * 8, Fraction(8, 2**40)).messages == 2**32
+
+
+@pytest.mark.parametrize("text", ["2^-3", "2**(-3)", " 2^{−3} ", "0.125", "1/8", "12.5%", "125E-3"])
+def test_ways_to_write_an_advantage(text):
+    assert parse_advantage(text) == Fraction(1, 8)
+
+
+@pytest.mark.parametrize("text", ["", "nan", "1/0", "1e-99999999", "10^999.5", "0", "1", "2^32"])
+def test_bad_advantages(text):
+    with pytest.raises(UsageError, match="advantage"):
+        usage_limit("adiantum", 4096, parse_advantage(text))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("adiantun", "Did you mean adiantum"),
+        ("adiantum --bytes 15", "16 to"),
+        ("scmacaaes --bytes 0", "1 to"),
+        ("ae2aaes --param tweak_bytes=1", "tweak_bytes"),
+        ("hpolyc --param tweak_bytes=1GiB", "takes tweak_bytes"),
+    ],
+)
+def test_bad_requests(arguments, cause):
+    assert cause in run("limits", *arguments.split(), status=2).stderr
+
+
+def test_amounts_are_rounded_down():
+    assert [in_units(n) for n in (0, 1023, 2047, 2**40)] == [
+        *("0 bytes", "1023 bytes", "1.9 KiB", "1 TiB")
+    ]
+
+
+def test_exhibits_of_the_reference_runs():
+    results = Results([read_run(REFERENCE / f"{n}.jsonl.gz") for n in ("proofs", "skylake-sp")])
+    findings = results.findings("prove")
+    assert list(findings) == all_checks()
+    assert all(each.status == "pass" and "planted" in each.data for each in findings.values())
+    assert [len(table(results).rows) for table in TABLES] == [len(findings), 8, 6, 3]
+    assert all("svg" in pictures.shown("A picture", draw, results).text for draw in PICTURES)
+    bits = {row.primitive: bits for row, bits in pictures.speed_and_security(results)}
+    assert (bits["poly1305"], bits["nhpoly1305"]) == pytest.approx((95, 100))
+
+
+def test_a_failed_check_gives_no_exhibit():
+    stored = read_run(REFERENCE / "proofs.jsonl.gz")
+    failed = [replace(each, status="fail", detail="<b>") for each in stored.findings]
+    results = Results([replace(stored, findings=failed)])
+    assert not any(table(results).rows for table in TABLES[1:])
+    assert not any("svg" in pictures.shown("A picture", draw, results).text for draw in PICTURES)
+    assert "<b>" not in tables.checks(results)._repr_html_()
