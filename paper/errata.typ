@@ -21,5 +21,11 @@ The numbered errata are the thesis's.
 / E9: The figures for 1 and 10 bytes in its Table 5 come to #d.calls cycles a call, less than the latency of one carry-less multiplication on its CPU. The work was probably optimised out of the loop.
   #if data.brw != none [In cycles, our fastest call on one byte takes #claim(data.brw, "One byte").measured.]
 
+#given(data.forgeries, "cpb attack", d => [
+  The mathematical errata are not only of notation.
+  We mounted each attack of @forgeries through the code's public calls, and #d.tally end with a forged message accepted or a key confirmed.
+  #tabulate(d.table) <forgeries>
+])
+
 In Hashstream, #d.mismatches cells of the summary table differ from the same cells of the full tables, by at most #d.widest_gap.
 MeshHash's text never increments the block counter, though its code does, and that code shifts a 64-bit word by 64 places, which C leaves undefined; we follow the text's rotation and the code's counter.

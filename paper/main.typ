@@ -35,6 +35,8 @@ The accompanying report gives every table in full, and accounts for each of the 
 #include "method.typ"
 #include "thesis.typ"
 #include "ciphers.typ"
+#include "models.typ"
+#include "bounds.typ"
 #include "errata.typ"
 #include "limits.typ"
 

@@ -15,13 +15,17 @@
   show figure.caption: set text(size: 9pt)
   show figure.where(kind: table): set figure.caption(position: top)
   set place(clearance: 1.2em)
+  let unbroken = data.names.fold(body, (rest, name) => {
+    show name: box
+    rest
+  })
   align(center)[
     #text(size: 16pt, weight: "bold", hyphenate: false, par(justify: false, title))
 
     The cpb authors \
     #text(size: 9pt)[cpb #data.version, from runs made up to #data.date]
   ]
-  body
+  unbroken
 }
 
 // Prose that needs runs. Without them, it says which command makes them.
@@ -35,19 +39,24 @@
   found.last()
 }
 
-#let typeset(text) = text.replace("2^128", "2¹²⁸").replace("2^256", "2²⁵⁶").replace("'", "’")
+// Plain text, with its powers of two raised.
+#let typeset(plain) = {
+  show regex("2\\^-?\\d+(\\.\\d+)?"): power => {
+    box[2#super(typographic: false, size: 0.7em, power.text.slice(2).replace("-", "−"))]
+  }
+  plain.replace("'", "’")
+}
 
 #let cell(content) = {
   let colour = (holds: rgb("#00598c"), fails: rgb("#a63c00")).at(content.style, default: none)
   let is-number = content.style in ("number", "published")
-  let main = typeset(content.text)
-  if is-number { main = main.replace(" ", sym.space.nobreak) }
+  let main = typeset(if is-number { content.text.replace(" ", sym.space.nobreak) } else { content.text })
   if content.style == "published" { main = emph(main) }
   if colour != none { main = text(fill: colour, strong(main)) }
   let aside = text(size: 8pt, fill: luma(70), typeset(content.aside))
   table.cell(
     align: if is-number { right } else { left },
-    if content.aside == "" { main } else [#main \ #aside],
+    if content.aside == "" { main } else if content.text == "" { aside } else [#main \ #aside],
   )
 }
 

@@ -28,7 +28,7 @@ A _batch_ issues the instructions of several independent products together.
   *The strategy.*
   For the whole hash, the verdict is #d.winner (@winners).
   Each choice trades the multiplier's time for that of the other vector units.
-  Were the multiplier the only limit, karatsuba-shift would take $3\/7$ of schoolbook-mult's time on independent products.
+  Were the multiplier the only limit, karatsuba-shift, with three multiplications, would take $3\/7$ of schoolbook-mult's time on independent products.
   #d.trade
   We infer this from the times alone, and did not count the use of each port.
 

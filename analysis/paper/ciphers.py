@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from cpb.analysis.adiantum import exhibits as adiantum_exhibits
 from cpb.analysis.adiantum import figures as adiantum_figures
 from cpb.analysis.hashstream import figures as hashstream_figures
-from cpb.analysis.paper.exhibits import claims, comparison, panels
+from cpb.analysis.paper.exhibits import claims, comparison, panels, per_machine
 from cpb.analysis.paper.wording import Machines, Section, on_each
 from cpb.analysis.plots import line_styles, plain_log_ticks
 from cpb.analysis.quantities import Quantity, geometric_mean, if_present
@@ -70,11 +70,9 @@ def adiantum(machines: Machines) -> Section:
     return judged and judged | {
         "costs": comparison(
             "Cycles per byte to encrypt or hash 4096 bytes. Published figures are of a Cortex-A7.",
-            machines,
             {row: row for row in _ADIANTUM_ROWS},
             {"without AES instructions": "no-aes", "with all features": NATIVE},
-            measured,
-            printed,
+            {"published": printed} | per_machine(machines, measured),
         ),
         "over_xts": on_each(machines, over_xts),
         "break_even": on_each(

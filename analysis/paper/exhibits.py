@@ -15,7 +15,7 @@ from cpb.analysis.paper.wording import Machines, Section, counted, listed, on_ea
 from cpb.analysis.plots import embedded
 from cpb.analysis.quantities import Quantity, if_present
 from cpb.analysis.results import Results
-from cpb.analysis.verdicts import side_by_side
+from cpb.analysis.verdicts import JUDGES, side_by_side
 from cpb.rows import format_figure
 
 Key = TypeVar("Key")
@@ -23,7 +23,7 @@ Column = TypeVar("Column")
 
 # Pictures are drawn this many inches wide, and shrink to the text's width.
 WIDTH = 8.6
-_VERBS = {"holds": "holds", "fails": "fails", "cannot tell": "is undecided"}
+VERBS = {"holds": "holds", "fails": "fails", "cannot tell": "is undecided"}
 
 
 def picture(exhibit: Html, caption: str = "") -> dict[str, str] | None:
@@ -44,7 +44,8 @@ def panels(
         draw(axes, *divmod(index, columns))
         axes.grid()
         axes.title.set_parse_math(False)
-    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
+    drawn = (line for axes in figure.axes for line in axes.lines if len(line.get_path()))
+    lines = {str(line.get_label()): line for line in drawn}
     if not lines:
         return None
     legend = figure.legend(lines.values(), lines, loc="outside upper center", ncols=4)
@@ -53,19 +54,19 @@ def panels(
     return picture(embedded(figure, caption))
 
 
+def per_machine(
+    machines: Machines, figure: Callable[[Results, Key, Column], Quantity]
+) -> dict[str, Callable[[Key, Column], Quantity]]:
+    return {each.name: partial(figure, each) for each in machines}
+
+
 def comparison(
     caption: str,
-    machines: Machines,
     rows: Mapping[str, Key],
     columns: Mapping[str, Column],
-    measured: Callable[[Results, Key, Column], Quantity],
-    printed: Callable[[Key, Column], Quantity] | None = None,
+    sources: Mapping[str, Callable[[Key, Column], Quantity]],
 ) -> Grid:
-    """Under each column's name, the published figure and then each machine's."""
-    sources: dict[str, Callable[[Key, Column], Quantity]] = (
-        {"published": printed} if printed else {}
-    )
-    sources |= {each.name: partial(measured, each) for each in machines}
+    """Under each column's name, the figure of each source that has any."""
     found = {
         (title, name): [if_present(source, row, column) for row in rows.values()]
         for title, column in columns.items()
@@ -97,7 +98,7 @@ def _verdict_cell(finding: Finding[Any]) -> Cell:
 
 def _verdict_phrase(machines: Machines, line: Sequence[Finding[Any]]) -> str:
     outcomes = {m.name: f.outcome for m, f in zip(machines, line, strict=True) if f.measured}
-    phrase = on_each(machines, lambda m: _VERBS[outcomes[m.name]] if m.name in outcomes else "")
+    phrase = on_each(machines, lambda m: VERBS[outcomes[m.name]] if m.name in outcomes else "")
     return phrase if outcomes else "was not measured"
 
 
@@ -116,8 +117,8 @@ def _tally(lines: Sequence[Sequence[Finding[Any]]]) -> str:
 
 def claims(paper: str, machines: Machines, caption: str) -> Section:
     """The table of a paper's claims, their tally, and each one's verdict as a phrase."""
-    lines = side_by_side(paper, machines)
-    if not any(finding.measured for line in lines for finding in line):
+    machines = [m for m in machines if any(finding.measured for finding in JUDGES[paper](m))]
+    if not (lines := side_by_side(paper, machines)):
         return None
     rows = [
         [

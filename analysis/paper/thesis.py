@@ -44,11 +44,11 @@ def _ranking(figures: Figures, task: str) -> list[tuple[Quantity, str, int]]:
     return sorted(marked, key=lambda entry: entry[0].value)
 
 
-def _best(figures: Figures, task: str) -> Quantity:
+def best_cost(figures: Figures, task: str) -> Quantity:
     return _ranking(figures, task)[0][0]
 
 
-def _winner(figures: Figures, task: str) -> str:
+def winner(figures: Figures, task: str) -> str:
     """The fastest strategy, and any that is not surely slower."""
     ranking = _ranking(figures, task)
     best = ranking[0][0]
@@ -62,7 +62,7 @@ def _winner_cell(figures: Figures, task: str) -> Cell:
     (best, _, batch), worst = ranking[0], ranking[-1][0]
     word = "level" if task == "Whole hash" else "batch"
     aside = f"{number(best)} at {word} {batch}; the worst +{(worst / best).value - 1:.0%}"
-    return Cell(_winner(figures, task), aside=aside)
+    return Cell(winner(figures, task), aside=aside)
 
 
 def _trade(results: Results) -> str:
@@ -76,7 +76,10 @@ def _trade(results: Results) -> str:
         lesson = "the added shifts and shuffles cost more than the multiplications that they save"
     else:
         lesson = "these runs do not show which side of the trade is ahead"
-    return f"On {results.name} the ratio is {number(ratio)}: {lesson}."
+    return (
+        f"On {results.name} schoolbook-mult spends {number(most / 7, 2)} cycles on each of its "
+        f"seven, and the ratio is {number(ratio, 2)}: {lesson}."
+    )
 
 
 def _batch_picture(machines: Machines) -> dict[str, str] | None:
@@ -89,7 +92,9 @@ def _batch_picture(machines: Machines) -> dict[str, str] | None:
             axes.plot(list(found), list(found.values()), label=strategy, markersize=4, **style)
         unit = "byte" if column == 2 else "product"
         axes.set(title=f"{tasks[column]}, {machines[row].name}", xticks=ALL_BATCHES)
-        axes.set(xlabel="batch size", ylabel=f"cycles per {unit}", ylim=(0, None))
+        axes.set(xlabel="batch size", ylabel=f"cycles per {unit}")
+        axes.margins(y=0.25)
+        axes.set_ylim(bottom=0)
 
     caption = (
         "Measured core cycles by strategy and batch size in GF(2¹²⁸). The thesis stopped at 4."
@@ -103,7 +108,7 @@ def _over_gmac(results: Results) -> Quantity:
 
 
 def strategies(machines: Machines) -> Section:
-    having = [each for each in machines if if_present(_best, Measured(each), "Whole hash")]
+    having = [each for each in machines if if_present(best_cost, Measured(each), "Whole hash")]
     if not having:
         return None
     sources = [Printed(), *map(Measured, having)]
@@ -117,7 +122,7 @@ def strategies(machines: Machines) -> Section:
         return on_each(having, lambda results: figure(Measured(results)), unit)
 
     def gain(ours: Measured, impl: str) -> Quantity:
-        return _best(ours, "Whole hash") / ours.results.per_byte(f"brwhorner128:{impl}", _LONG)
+        return best_cost(ours, "Whole hash") / ours.results.per_byte(f"brwhorner128:{impl}", _LONG)
 
     def latency(ours: Measured) -> Quantity:
         return least(ours.chained_product(strategy, 1) for strategy in STRATEGIES)
@@ -125,10 +130,10 @@ def strategies(machines: Machines) -> Section:
     return {
         "table": Grid(caption, headings("", "published", *(m.name for m in having)), rows),
         "picture": _batch_picture(having),
-        "winner": each(lambda ours: _winner(ours, "Whole hash")),
+        "winner": each(lambda ours: winner(ours, "Whole hash")),
         "trade": " ".join(filter(None, (if_present(_trade, results) for results in having))),
         "latency": each(latency, "cycles"),
-        "in_flight": each(lambda ours: latency(ours) / _best(ours, "Independent products")),
+        "in_flight": each(lambda ours: latency(ours) / best_cost(ours, "Independent products")),
         "delayed": each(lambda ours: gain(ours, "*/delayed-avx2")),
         "widest": each(lambda ours: gain(ours, "*/delayed-*")),
         "best": on_each(having, lambda m: m.per_byte(_OUR_HASH, _CONTEST_BYTES), "cycles per byte"),
@@ -151,10 +156,9 @@ def reproduction(machines: Machines) -> Section:
     return judged and judged | {
         "best": comparison(
             "Cycles per byte: the best cell of the thesis's Tables 5 to 7, and of ours.",
-            machines,
             {"Hash": "", "SC-MACa": "scmaca", "AE-2a": "ae2a"},
             {f"{size} bytes": size for size in (10, 1000, _LONG)},
-            lambda results, scheme, size: _best_of_table(Measured(results), scheme, size),
-            partial(_best_of_table, Printed()),
+            {"published": partial(_best_of_table, Printed())}
+            | {each.name: partial(_best_of_table, Measured(each)) for each in machines},
         )
     }

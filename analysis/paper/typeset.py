@@ -9,7 +9,7 @@ from typing import Any
 
 import typst
 
-from cpb.analysis.paper import ciphers, errata, method, thesis
+from cpb.analysis.paper import ciphers, errata, method, modelled, proofs, thesis
 from cpb.analysis.paper.wording import Machines, Section
 from cpb.analysis.results import Results
 from cpb.paths import PAPER, write_atomically
@@ -36,6 +36,10 @@ def paper_data(runs: Sequence[Run]) -> dict[str, Any]:
         "version": version("cpb"),
         "date": max((str(run.provenance.get("date"))[:10] for run in runs), default=""),
         "left_out": [each.name for each in every if each.rows and each not in machines],
+        "names": [each.name for each in machines],
+        "models": modelled.models(every[0]),
+        "bounds": proofs.bounds(machines, every[0]),
+        "forgeries": proofs.forgeries(every[0]),
         "coverage": method.coverage(machines or every[:1]),
         **{name: section(machines) for name, section in _OF_MEASURED_MACHINES.items()},
     }
