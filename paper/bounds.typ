@@ -10,7 +10,7 @@ It thus grows with the number of superblocks, where GHASH's $(l + 1)\/2^128$ gro
   let shown(name, prose) = if name in d.details { prose(typeset(d.details.at(name))) }
   [
     SageMath scripts, which share no arithmetic with the C, check the fields, the BRW schedules, the limb bounds of Poly1305, the errata and the bounds.
-    Of their #d.checks\; those that pass are #d.kinds, and #d.planted of them were also shown to fail on a planted error.
+    Of their #d.checks (#d.kinds), and #d.planted were also shown to fail on a planted error.
     @choice sets each bound beside the hash's cost.
     #if d.toys.rows != () [At toy sizes we tried every pair of inputs, difference and key, to see how near the truth comes to each bound (@toys).]
     #shown("tight/two-level-hash", _ => [At full size the two-level bound is all but tight: we built pairs, in both fields, that collide with probability $(s + 30)\/2^n - 30 s\/2^(2 n)$.])

@@ -9,7 +9,7 @@ The numbered errata are the thesis's.
 / E1: The BRW recursion is printed with the length $l$ where the split point belongs. Read so, it saves almost no multiplications.
 / E2: AE-2a's tag is printed as $"Hash"(C + R)$, which gives the empty message the tag 0 under every key. We use $"Hash"(C) + R$.
 / E3: Horner's rule is defined without the last multiplication, which appears only in the proof. Without it the length is added unkeyed, and the hash is not XOR-universal.
-/ E4: The thesis gives no number for messages of equal length. The bound is $(s + 30)\/2^n$.
+/ E4: With that multiplication, unequal lengths collide with probability up to $(s + 1)\/2^n$, not $s\/2^n$. The thesis gives no number for equal lengths; over all of them the bound is $(s + 30)\/2^n$.
 / E5: The empty message, which the thesis excludes, hashes to 0. Over Salsa20 its SC-MACa tag would be the key $t_1$.
 / E6: The zero nonce, which the thesis does not exclude, makes AE-2a over Salsa20 reveal both hash keys in two queries.
 / E7: Its Table 6 prints #d.typo cycles per byte at one level where the others have #d.neighbours.
@@ -22,7 +22,7 @@ The numbered errata are the thesis's.
   #if data.brw != none [In cycles, our fastest call on one byte takes #claim(data.brw, "One byte").measured.]
 
 #given(data.forgeries, "cpb attack", d => [
-  The mathematical errata are not only of notation.
+  E2, E3, E5 and E6 allow forgeries, as a repeated nonce does.
   We mounted each attack of @forgeries through the code's public calls, and #d.tally end with a forged message accepted or a key confirmed.
   #tabulate(d.table) <forgeries>
 ])

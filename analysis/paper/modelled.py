@@ -17,7 +17,12 @@ from cpb.papers import models as plan
 from cpb.papers.hashstream import TABLES
 
 _ADIANTUM, _XTS = "Adiantum-XChaCha12-AES", "AES-256-XTS"
-_KERNELS = {"chacha20": "ChaCha20", "aes128ctr": "AES-CTR", "poly1305": "Poly1305", "ghash": "GHASH"}
+_KERNELS = {
+    "chacha20": "ChaCha20",
+    "aes128ctr": "AES-CTR",
+    "poly1305": "Poly1305",
+    "ghash": "GHASH",
+}
 
 
 def _title(model: Model) -> str:
@@ -69,7 +74,9 @@ def _on_a7(instructions: Results) -> dict[str, str]:
     return {
         "adiantum": number(ours(_ADIANTUM, "decrypt", 4096)),
         "xts": number(ours(_XTS, "decrypt", 4096)),
-        "published": listed(number(adiantum.printed(r, "decrypt", 4096)) for r in (_ADIANTUM, _XTS)),
+        "published": listed(
+            number(adiantum.printed(r, "decrypt", 4096)) for r in (_ADIANTUM, _XTS)
+        ),
     }
 
 
