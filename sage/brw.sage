@@ -60,7 +60,7 @@ def schedules():
     m = [None] + m
     for size, schedule in schedules_in_c().items():
         P = {}
-        require(sorted(sum(schedule, [])) == list(PRODUCTS), f"schedule {size} has each product once")
+        require(sorted(sum(schedule, [])) == list(PRODUCTS), f"schedule {size} has every product")
         for batch in schedule:
             require(len(batch) <= size, f"{batch} fits a batch of {size}")
             ready = all(i in P for j in batch for i in inputs[j])
@@ -69,7 +69,8 @@ def schedules():
                 k = j & -j
                 earlier = t if k == 2 else sum(P[j - step] for step in (2, 4, 8) if step < k)
                 P[j] = (t^k + m[j]) * (m[j - 1] + earlier)
-        require(P[16] + P[24] + P[28] + P[30] + m[31] == BRW(t, m[1:]), f"schedule {size} gives BRW")
+        value = P[16] + P[24] + P[28] + P[30] + m[31]
+        require(value == BRW(t, m[1:]), f"schedule {size} gives BRW")
     return "the 8 schedules of schedules.h compute BRW, with no dependency inside a batch"
 
 

@@ -60,7 +60,7 @@ def e3_no_final_multiplication():
     require(printed[0] + printed[1] == F.from_integer(0x18) * u, "the difference is 0x18 u")
     m, t = generic(SUPERBLOCK, "t")
     require(BRW(t, m[:-1] + [m[-1] + 1]) - BRW(t, m) == 1, "BRW adds its last block unkeyed")
-    return "without the last product, 1 and 2 zero bytes always differ by 0x18; nor is BRW alone AXU"
+    return "without the last product, 1 and 2 zero bytes always differ by 0x18; nor is BRW AXU"
 
 
 @check(SYMBOLIC)
@@ -82,8 +82,8 @@ def e4_bounds():
     u = F.random_element() or F(1)
     short, long = F.from_integer(120), F.from_integer(128)
     m = (short + long) / u
-    roots = [v for v in (F(0), u) if two_level(F(0), v, [m], long) == two_level(F(0), v, [0], short)]
-    require(len(roots) == 2, "one superblock collides with a shorter one under two keys")
+    collides = lambda v: two_level(F(0), v, [m], long) == two_level(F(0), v, [0], short)
+    require(collides(F(0)) and collides(u), "one superblock collides with a shorter one under two keys")
     return (
         "with the last product, unequal lengths collide with probability up to (s + 1) / 2^n, not "
         "s / 2^n; over all lengths epsilon is (s + 30) / 2^n"
@@ -117,9 +117,9 @@ def e5_e6_salsa20_keys():
 
 def printed(table, **columns):
     with PUBLISHED.open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if (row["paper"], row["table"]) == ("brw", table)]
-    rows = [row for row in rows if all(row[name] == value for name, value in columns.items())]
-    return sorted(float(row["value"]) for row in rows)
+        rows = list(csv.DictReader(file))
+    wanted = {"paper": "brw", "table": table, **columns}
+    return sorted(float(row["value"]) for row in rows if wanted.items() <= row.items())
 
 
 @check(EXHAUSTIVE)
@@ -127,7 +127,7 @@ def e7_e9_tables():
     *others, outlier = printed("6", bytes="100")
     require(outlier > 3 * max(others), "one cell of Table 6 is thrice any other of its column")
     least = printed("1")[0] * 16 / 496
-    require(least > 2 * printed("5", bytes="30000")[0], "Table 1's multiplier is too slow for Table 5")
+    require(least > 2 * printed("5", bytes="30000")[0], "Table 1 is too slow for Table 5")
     calls = [size * value for size in (1, 10) for value in printed("5", bytes=str(size))]
     require(max(calls) < 7, "Table 5's shortest calls take less than one PCLMULQDQ's latency")
     return (

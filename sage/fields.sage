@@ -1,5 +1,6 @@
 """The fields, the formulas for a product and its reduction, and the compiled multipliers."""
 
+from cpb.proving.multipliers import multipliers
 from cpb.proving.script import *
 
 include(globals(), "models/binary")
@@ -42,7 +43,8 @@ def products():
         return method(*halves, X^half, lambda c, d: product_of(method, c, d))
 
     value = lambda words: sum(word * X^i for i, word in enumerate(words))
-    for method, words, count in (schoolbook, 2, 4), (karatsuba, 2, 3), (schoolbook, 4, 16), (karatsuba, 4, 9):
+    costs = (schoolbook, 2, 4), (karatsuba, 2, 3), (schoolbook, 4, 16), (karatsuba, 4, 9)
+    for method, words, count in costs:
         a, b, name = [a0, a1, a2, a3][:words], [b0, b1, b2, b3][:words], method.__name__
         made.clear()
         require(product_of(method, a, b) == value(a) * value(b), f"{name} gives the product")
@@ -50,6 +52,21 @@ def products():
         squares = sum(word^2 * X^(2 * i) for i, word in enumerate(a))
         require(squares == value(a)^2, "a square has no cross terms")
     return "schoolbook (4 or 16 products of words), Karatsuba (3 or 9) and squaring are right"
+
+
+@check(SYMBOLIC)
+def bytewise_product():
+    """ARMv7 multiplies bytes. With X = x^8, place i of diagonal k is a_(i+k) b_i + a_i b_(i+k).
+    It belongs at X^(2 i + k), or 8 lower if i + k wrapped round."""
+    digits, X = generic(16, "X")
+    a, b = pieces(digits, 8)
+    total = 0
+    for k, i in cartesian_product([range(5), range(8)]):
+        j = (i + k) % 8
+        place = a[i] * b[j] + (a[j] * b[i] if 0 < k < 4 else 0)
+        total += place * X^(2 * i + k - (8 if i + k >= 8 else 0))
+    require(total == X.parent()(a) * X.parent()(b), "five diagonals make the product")
+    return "NEON's product of words from five diagonals of byte products is right"
 
 
 def barrett_mult(c, n):
@@ -115,13 +132,16 @@ def compare_multipliers(n):
     b = b"".join(powers[:n]) * n + to_bytes(samples[1])
     expected = b"".join(b"".join(powers[i : i + n]) for i in range(n))
     expected += to_bytes(c * d for c, d in zip(*samples))
-    variants = every_variant(f"gf{n}")
+    native = multipliers(n)
+    targets = ["aarch64", "armv7"] if settings.full else []
+    emulated = [each for target in targets for each in multipliers(n, target, "neon/*")]
     # Zeros in front move each pair through every place of a batch.
     for shift in range(8 if settings.full else 1):
         left, right, products = (bytes(shift * size) + each for each in (a, b, expected))
-        for each in variants:
+        for each in native if shift else native + emulated:
             require(each.mul(left, right) == products, f"gf{n}:{each.impl} multiplies as Sage does")
-    return f"{len(variants)} variants agree on all {n^2} pairs of a basis, and on 1001 sampled pairs"
+    counts = f"{len(native)} native variants" + f" and {len(emulated)} under qemu" * bool(emulated)
+    return f"{counts} agree on all {n^2} pairs of a basis, and on 1001 sampled pairs"
 
 
 @check(EXHAUSTIVE)

@@ -28,7 +28,8 @@ def fits(values, bits, what):
 
 
 def product(a, r):
-    return vector(sum(a[i] * (r[j - i] if j >= i else 5 * r[5 + j - i]) for i in range(5)) for j in range(5))
+    wrapped = lambda k: r[k] if k >= 0 else 5 * r[5 + k]
+    return vector(sum(a[i] * wrapped(j - i) for i in range(5)) for j in range(5))
 
 
 def carry(a, divide):
@@ -50,7 +51,7 @@ def identities():
         over = next(overs)
         return over, a[i] - RADIX * over
 
-    require(value(carry(product(a, r), divide)) == value(a) * value(r), "the limbs hold a r modulo p")
+    require(value(carry(product(a, r), divide)) == value(a) * value(r), "the limbs hold a r")
     return "a product of limbs, with its carries, is the product modulo 2^130 - 5"
 
 

@@ -17,10 +17,11 @@ def report(toy, axis, points):
     rows = []
     for length, bound, (worst, pair, g) in points:
         require(worst <= bound, f"{pair} differ by {g} with probability {worst} <= {bound}")
-        rows.append(dict(length=length, bound=str(bound), worst=str(worst), pair=pair, difference=g))
+        fractions = {"bound": str(bound), "worst": str(worst)}
+        rows.append({"length": length, **fractions, "pair": pair, "difference": g})
     tight = ", ".join(str(row["length"]) for row in rows if row["worst"] == row["bound"])
     nearest = max(QQ(row["worst"]) / QQ(row["bound"]) for row in rows)
-    verdict = f"is tight where {axis} = {tight}" if tight else f"the worst pair reaches {nearest} of it"
+    verdict = f"is tight where {axis} = {tight}" if tight else f"a pair reaches {nearest} of it"
     return f"{toy}: the bound holds, and {verdict}", {"toy": toy, "axis": axis, "points": rows}
 
 
@@ -166,4 +167,4 @@ def adiantum():
 
     worsts = running_worst(range(TOY.u + 1), worst_at)
     points = [(l, TOY.Adiantum_epsilon(2, l), worst) for l, worst in worsts]
-    return report("p = 127, NH with r = w = 2, tweaks of up to 2 bits", "bits", points)
+    return report("p = 127, r = w = 2, tweaks of up to 2 bits", "bits", points)

@@ -63,9 +63,9 @@ def adiantum_table():
         advantage = QQ(bound(total / 4096, 0))
         require(abs(advantage / printed - 1) < 1 / 40, f"{total} bytes give the printed advantage")
         time = total * (106 / 10) / (119 * 10^7) / seconds[row["unit"]]
-        rows.append(dict(bytes=total, advantage=advantage, printed=printed, time=time))
+        rows.append(dict(bytes=total, advantage=advantage, printed=printed, time=float(time)))
         rows[-1].update(printed_time=ZZ(row["value"]), unit=row["unit"])
-    spans = ", ".join(f"{float(r['time']):.3g} {r['unit']} (printed {r['printed_time']})" for r in rows)
+    spans = ", ".join("{time:.3g} {unit} (printed {printed_time})".format(**row) for row in rows)
     return f"the three advantages are as printed; the times come to {spans}", {"rows": rows}
 
 
@@ -95,6 +95,6 @@ def calculator():
             params = {scheme.second: int(second)} if scheme.second else {}
             q = ZZ(usage_limit(name, int(length), Fraction(int(1), int(2^bits)), params).messages)
             at, past = (advantages(each, length, second)[name] for each in (q, q + 1))
-            require((q == 0 or at <= 2^-bits) and past > 2^-bits, f"{name} may take just {q} messages")
+            require((q == 0 or at <= 2^-bits) and past > 2^-bits, f"{name} may take just {q} calls")
             count += 1
     return f"in {count} cases the calculator gives the most messages that the bound allows"

@@ -6,11 +6,13 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from random import Random
 
 import pytest
 from support import ROOT, lacking, run, run_json
 
 from cpb.proving.checks import all_checks, planted_errors, select
+from cpb.proving.multipliers import multipliers
 from cpb.proving.script import EXHAUSTIVE, SAMPLED, SYMBOLIC
 from cpb.runs import read_run
 
@@ -62,7 +64,7 @@ def failures(result):
 def test_a_fault_in_the_c_and_a_blind_check_are_reported(sage, copy):
     # Only a factor's x^127 is lost, and only the portable code is built.
     spoil("impls/ref/gf/field.h", "left = 64;", "left = 64 - (word == 1);")
-    spoil("cpb/proving/script.py", "matching(primitive, full=True)", 'matching(f"{primitive}:ref")')
+    spoil("sage/fields.sage", "multipliers(n)", 'multipliers(n, pattern="ref")')
     spoil("sage/planted.toml", "+ high) * X", "+ low + high) * X")
     details = failures(copy("moduli", "products", "compiled-gf128", "--planted"))
     assert "it passes with" in details.pop("fields/products")
@@ -87,6 +89,13 @@ def test_without_sage(copy):
     assert result.returncode == 2
     assert "SageMath does not start" in result.stderr
     assert not Path("results").exists()
+
+
+def test_a_multiplier_under_qemu():
+    if not (emulated := multipliers(128, "armv7", "neon/karatsuba-shift-b3")):
+        lacking("qemu and the compiler for armv7")
+    a, b = (Random(seed).randbytes(16 * 7) for seed in (1, 2))
+    assert emulated[0].mul(a, b) == multipliers(128, pattern="ref")[0].mul(a, b)
 
 
 def test_names():

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import cycle
+from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -36,9 +38,9 @@ def dependency_forest(results: Results, size: int = 4) -> Figure:
     for j, earlier in inputs.items():
         for i in earlier:
             axes.plot([i, j], [depth(i), depth(j)], color="grey", zorder=1)
-    for number, (batch, style) in enumerate(zip(schedule, line_styles(), strict=False), 1):
-        look = {"marker": style["marker"], "edgecolors": style["color"], "c": "w", "lw": 2}
-        axes.scatter(batch, list(map(depth, batch)), 700, label=f"round {number}", **look)
+    for number, (batch, colour, marker) in enumerate(zip(schedule, cycle(COLOURS), cycle("osDh"))):
+        look: dict[str, Any] = {"marker": marker, "edgecolors": colour, "c": "w", "lw": 2}
+        axes.scatter(batch, list(map(depth, batch)), 700, label=f"round {number + 1}", **look)
         for j in batch:
             axes.text(j, depth(j), f"P{j}", ha="center", va="center", size=8)
     axes.margins(0.04, 0.15)

@@ -26,7 +26,7 @@ def prove(
         opt.Words, _words("[NAME]...", "A script or a check, such as fields or brw/schedules.")
     ] = None,
     full: Annotated[
-        bool, typer.Option("--full", help="Every variant of every hash, and more samples.")
+        bool, typer.Option("--full", help="Every variant, ARM's multipliers too.")
     ] = False,
     planted: Annotated[
         bool, typer.Option("--planted", help="Also require each check to find a planted error.")

@@ -6,15 +6,19 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from cpb.building.libraries import Build, build_library, why_unavailable
-from cpb.catalogue.patterns import Catalogue
 from cpb.errors import UsageError
-from cpb.lab.forgeries.tools import unchecked
 from cpb.paths import IMPLS, SAGE_SCRIPTS
-from cpb.progress import in_parallel, silent
 
-__all__ = ["EXHAUSTIVE", "SAMPLED", "SYMBOLIC", "c_source", "check", "every_variant", "include"]
-__all__ += ["require", "settings"]
+__all__ = [
+    "EXHAUSTIVE",
+    "SAMPLED",
+    "SYMBOLIC",
+    "c_source",
+    "check",
+    "include",
+    "require",
+    "settings",
+]
 
 SYMBOLIC, EXHAUSTIVE, SAMPLED = "symbolic proof", "exhaustive", "sampled"
 # A check gives what it showed, and perhaps data for the report.
@@ -80,11 +84,3 @@ def include(namespace: dict[str, Any], *scripts: str) -> None:
         path = SAGE_SCRIPTS / f"{script}.sage"
         python = import_module("sage.repl.preparse").preparse_file(_read(path))
         exec(compile(python, path.name, "exec"), namespace)
-
-
-def every_variant(primitive: str) -> list[Any]:
-    """The whole grid, as far as it runs here."""
-    found = Catalogue().matching(primitive, full=True)
-    usable = [each for each in found if not why_unavailable(each)]
-    in_parallel(build_library, map(Build, usable), "Building", silent)
-    return [unchecked(each) for each in usable]

@@ -67,7 +67,8 @@ def elements(F, data):
 
 
 def to_bytes(values):
-    return b"".join(int(a.to_integer()).to_bytes(a.parent().degree() // 8, "little") for a in values)
+    block = lambda a: int(a.to_integer()).to_bytes(a.parent().degree() // 8, "little")
+    return b"".join(map(block, values))
 
 
 def reflected(data):
