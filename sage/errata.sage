@@ -83,7 +83,7 @@ def e4_bounds():
     short, long = F.from_integer(120), F.from_integer(128)
     m = (short + long) / u
     collides = lambda v: two_level(F(0), v, [m], long) == two_level(F(0), v, [0], short)
-    require(collides(F(0)) and collides(u), "one superblock collides with a shorter one under two keys")
+    require(collides(F(0)) and collides(u), "unequal lengths collide under two keys")
     return (
         "with the last product, unequal lengths collide with probability up to (s + 1) / 2^n, not "
         "s / 2^n; over all lengths epsilon is (s + 30) / 2^n"

@@ -91,9 +91,9 @@ def vector_bounds():
     total[0], total[4] = total[0] + 5 * (total[4] // RADIX), RADIX - 1
     require(most_after_join(total) < (TOP + 1) * 2^128, "the lanes leave a top word of at most 4")
     require((TOP + 1) * 2^128 + 5 < min(2 * p, 2^131), "one subtraction of p finishes a tag")
-    excess, widest = max(carried) - RADIX, RR(max(sums)).log2()
+    excess, widest = max(carried) - RADIX, float(ceil(100 * RR(max(sums)).log2()) / 100)
     return (
-        f"for any key and message, sums stay below 2^{float(ceil(100 * widest) / 100):.2f} and carried "
+        f"for any key and message, sums stay below 2^{widest:.2f} and carried "
         f"limbs at most 2^{BITS} + {excess}, in up to {MOST_WAYS} lanes"
     )
 

@@ -77,7 +77,7 @@ def _finding(name: str, seed: int, planted: bool) -> Finding:
 
 def main() -> None:
     request = json.loads(sys.argv[1])
-    settings.full = request["full"]
+    settings.full, settings.runs_at_once = request["full"], False
     # Whatever Sage or a script prints must stay out of the answers.
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)

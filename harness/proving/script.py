@@ -41,6 +41,7 @@ class Plant:
 @dataclass
 class Settings:
     full: bool = False
+    runs_at_once: bool = True
     plant: Plant | None = None
 
 
@@ -54,7 +55,7 @@ def require(condition: object, claim: str) -> None:
 
 def check(kind: str) -> Callable[[Body], tuple[str, Body]]:
     def define(body: Body) -> tuple[str, Body]:
-        if body.__module__ == "__main__":
+        if settings.runs_at_once:
             shown = body()
             print(f"{body.__name__} ({kind}): {shown if isinstance(shown, str) else shown[0]}")
         return kind, body
