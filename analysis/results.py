@@ -47,7 +47,7 @@ def _is_usual(row: Row) -> bool:
 
 
 def _is_ours(impl: str) -> bool:
-    return impl == "ref" or impl.startswith(("pclmul/", "neon/", "modes/"))
+    return impl == "ref" or impl.startswith(("ref/", "pclmul/", "neon/", "modes/"))
 
 
 def _cpu_name(origin: Record) -> str:

@@ -52,6 +52,7 @@ class Row:
     events: dict[str, float] = field(default_factory=dict)  # for one call, such as instructions
     limit_applied: bool = True  # if not, the code may have used more than `features` allows
     code_bytes: int = 0  # 0 if unknown
+    state_bytes: int = 0  # of the keyed context; 0 if unknown
 
     @property
     def label(self) -> str:

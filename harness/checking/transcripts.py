@@ -29,6 +29,7 @@ class Transcript:
     sizes: list[int]  # of the output, key, nonce and secret nonce
     keyed: list[bool]  # for each call, whether it has a keyed form
     answers: dict[str, str]
+    state_bytes: int
 
 
 def point_name(point: Point) -> str:
@@ -53,6 +54,7 @@ def _run(command: Sequence[object], features: str, limit: float) -> Transcript:
         sizes=[int(size) for size in outcome.named("sizes")[0]],
         keyed=[flag == "1" for flag in outcome.named("keyed")[0]],
         answers=dict(outcome.named("answer")),
+        state_bytes=int(outcome.named("state")[0][0]),
     )
 
 

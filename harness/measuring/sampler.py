@@ -187,6 +187,7 @@ class Sampler:
             events=_median_events(taken),
             limit_applied=is_applied(cell.build.implementation, cell.build.toolchain.features),
             code_bytes=0 if binary.outside else code_bytes(binary.objects),
+            state_bytes=self._passed[cell.build].transcript.state_bytes,
         )
 
     def measure(self, group: Group, on_step: Callable[[float], None]) -> list[Row]:

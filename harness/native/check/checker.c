@@ -112,6 +112,7 @@ int main(int argc, char **argv) {
     }
     record("sizes %llu %llu %llu %llu", binding.output_bytes, binding.key_bytes,
            binding.nonce_bytes, binding.secret_nonce_bytes);
+    record("state %llu", binding.state_bytes);
     record("keyed %d %d", !!binding.calls[FIRST][KEYED], !!binding.calls[SECOND][KEYED]);
     prepare(argc - FIRST_TASK, argv + FIRST_TASK);
 
