@@ -10,10 +10,12 @@ from typing import Annotated
 import typer
 
 from cpb.cli import model, own_code, prove
+from cpb.cli.attack import attack
 from cpb.cli.bench import bench
 from cpb.cli.check import check
 from cpb.cli.compare import compare
 from cpb.cli.doctor import doctor
+from cpb.cli.lab import stats, stream
 from cpb.cli.library import library
 from cpb.cli.listing import list_implementations
 from cpb.cli.reporting import paper, report, reproduce
@@ -30,7 +32,7 @@ app = typer.Typer(
 )
 app.command()(doctor)
 app.command("list")(list_implementations)
-for command in (check, bench, compare, reproduce, report, paper, library):
+for command in (check, bench, compare, reproduce, report, paper, library, stats, stream, attack):
     app.command()(command)
 for name, more in (model.COMMANDS | prove.COMMANDS | own_code.COMMANDS).items():
     app.command(name)(more)

@@ -1,0 +1,1 @@
+"""MeshHash from the inside: its diffusion, and the attacks on it."""

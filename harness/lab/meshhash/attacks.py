@@ -1,0 +1,98 @@
+"""Each attack on MeshHash with what it does and does not break, and its trial on MeshHash2."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cpb.lab.attack import Attack, Outcome
+from cpb.lab.meshhash import full_size, reduced
+
+_NOT_THE_HASH = "the hash itself: it gives no collision or preimage from the fixed start"
+_NOT_THE_DEFAULT = "any default number of pipes, which is 4 or more"
+_NOT_FULL_WORDS = "64-bit words, where MeshHash-256 would take about 2^160 steps (extrapolated)"
+
+
+def _attack(
+    primitive: str,
+    name: str,
+    run: Callable[..., Outcome],
+    breaks: str,
+    spares: str,
+    is_quick: bool = True,
+    **options: int,
+) -> Attack:
+    return Attack(
+        f"{primitive}-{name}", breaks, spares, partial(run, primitive, **options), is_quick
+    )
+
+
+_first, _second = partial(_attack, "meshhash"), partial(_attack, "meshhash2")
+_FREE_START = (
+    "free-start",
+    full_size.free_start,
+    "collision resistance at full size, if the attacker picks the starting pipes",
+    _NOT_THE_HASH,
+)
+_DIFFERENTIAL = (
+    "differential",
+    full_size.top_bit_differential,
+    "the rounds of a block as a random function, at full size",
+    _NOT_THE_HASH,
+)
+_SBOX = "the S-box as a random permutation; MeshHash2 has the same one"
+
+ATTACKS = (
+    _first(*_FREE_START),
+    _first(*_DIFFERENTIAL),
+    _first("sbox-xor", full_size.sbox_xor, _SBOX, _NOT_THE_HASH),
+    _first("sbox-additive", full_size.sbox_additive, _SBOX, _NOT_THE_HASH),
+    _first(
+        "one-pipe", reduced.one_pipe, "second-preimage resistance with 1 pipe", _NOT_THE_DEFAULT
+    ),
+    _first(
+        "two-pipes", reduced.two_pipes, "collision resistance with 2 pipes", _NOT_THE_DEFAULT, False
+    ),
+    *(
+        _first(
+            f"middle-{w}",
+            reduced.middle,
+            f"second-preimage resistance with 5 pipes of {w} bits",
+            _NOT_FULL_WORDS,
+            w == 8,
+            word_bits=w,
+            pipes=5,
+        )
+        for w in (8, 12)
+    ),
+    _first(
+        "middle-scaling",
+        reduced.scaling,
+        "second-preimage resistance with states of 32 to 60 bits",
+        _NOT_FULL_WORDS,
+        False,
+    ),
+    _second(*_FREE_START),
+    _second(*_DIFFERENTIAL),
+    _second("one-pipe", reduced.one_pipe, "the pipes only, before the block end", "the digest"),
+    _second(
+        "one-pipe-adapted",
+        reduced.one_pipe,
+        "second-preimage resistance with 1 pipe, by steering both words that are fed back",
+        _NOT_THE_DEFAULT,
+        steered=2,
+    ),
+    _second(
+        "two-pipes",
+        reduced.two_pipes,
+        "2 pipes of 32 bits only, before the block end",
+        "the digest",
+        word_bits=32,
+    ),
+    _second(
+        "middle-8",
+        reduced.middle,
+        "5 pipes of 8 bits only, before the block end",
+        "the digest",
+        word_bits=8,
+        pipes=5,
+    ),
+)

@@ -1,0 +1,29 @@
+/* Usage: sampler SUBJECT... TALLY SAMPLES SEED INDEX VARIANT WIDTH */
+#include <inttypes.h>
+
+#include "tallies.h"
+
+static const struct {
+    const char *name;
+    tally *count;
+} TALLIES[] = {
+    {"flips", count_flips},           {"flip-pairs", count_flip_pairs},  {"bits", count_bits},
+    {"bytes", count_bytes},           {"bit-pairs", count_bit_pairs},    {"serial", count_serial},
+    {"collisions", count_collisions}, {"repeats", count_stream_repeats},
+};
+
+void record_counts(const u64 *counts, size_t length) {
+    for (size_t i = 0; i < length; i++) record("%" PRIu64, counts[i]);
+}
+
+int main(int count, char **arguments) {
+    worker_start();
+    if (count != SUBJECT_ARGUMENTS + 7) fail("the sampler was given %d arguments", count);
+    open_subject(arguments + 1);
+    char **rest = arguments + 1 + SUBJECT_ARGUMENTS;
+    struct shard shard = {number_from(rest[1]), number_from(rest[2]), number_from(rest[3]),
+                          number_from(rest[4]), number_from(rest[5])};
+    for (size_t i = 0; i < sizeof TALLIES / sizeof *TALLIES; i++)
+        if (!strcmp(rest[0], TALLIES[i].name)) TALLIES[i].count(&shard), worker_finish();
+    fail("no tally is named %s", rest[0]);
+}
