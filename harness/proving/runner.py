@@ -3,13 +3,18 @@
 import json
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
 
 from cpb import children
 from cpb.errors import UsageError
 from cpb.findings import Finding
 from cpb.proving.sage_process import EXPERIMENT
+
+# Fewer checks do not repay starting Sage twice.
+_FEWEST_FOR_TWO = 16
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,19 @@ def _one_process(names: Sequence[str], options: Options) -> Iterator[Finding]:
             yield replace(finding, data={**finding.data, "sage": json.loads(version)})
 
 
-def prove(names: Sequence[str], options: Options) -> Iterator[Finding]:
+def _in_turn(names: Sequence[str], options: Options) -> Generator[Finding, None, None]:
     done = 0
     while done < len(names):
         for finding in _one_process(names[done:], options):
             done += 1
             yield finding
+
+
+def prove(names: Sequence[str], options: Options) -> Iterator[Finding]:
+    """In order. A second process works on the later half meanwhile, and its answers wait."""
+    half = len(names) // 2 if len(names) >= _FEWEST_FOR_TWO else len(names)
+    earlier, later = _in_turn(names[:half], options), _in_turn(names[half:], options)
+    with closing(earlier), closing(later):
+        yield next(earlier)
+        started = list(islice(later, 1))
+        yield from chain(earlier, started, later)
