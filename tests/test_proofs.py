@@ -92,8 +92,8 @@ def test_without_sage(copy):
 
 
 def test_a_multiplier_under_qemu():
-    if not (emulated := multipliers(128, "armv7", "neon/karatsuba-shift-b3")):
-        lacking("qemu and the compiler for armv7")
+    if not (emulated := multipliers(128, "aarch64", "neon/karatsuba-shift-b3")):
+        lacking("qemu and the compiler for aarch64")
     a, b = (Random(seed).randbytes(16 * 7) for seed in (1, 2))
     assert emulated[0].mul(a, b) == multipliers(128, pattern="ref")[0].mul(a, b)
 

@@ -95,12 +95,16 @@ def epsilons(lengths: Sequence[int] = LENGTHS, tweak: int = DEFAULT_TWEAK_BYTES)
     return Grid("Proven bits of security, −log2 ε", header, rows, note)
 
 
+def _advantage(value: float) -> str:
+    return f"{100 * value:.2g}%" if value > 0.001 else f"2^{log2_of(Fraction(value)):.4g}"
+
+
 def adiantum_limits(results: Results) -> Grid:
     rows = [
         [
             Cell(in_units(row["bytes"])),
-            Cell(f"2^{log2_of(Fraction(row['printed'])):.2f}", "published"),
-            Cell(f"2^{log2_of(Fraction(row['advantage'])):.2f}", "number"),
+            Cell(_advantage(row["printed"]), "published"),
+            Cell(_advantage(row["advantage"]), "number"),
             Cell(f"{row['printed_time']} {row['unit']}", "published"),
             Cell(f"{row['time']:.3g} {row['unit']}", "number"),
         ]
