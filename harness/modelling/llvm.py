@@ -90,11 +90,14 @@ def _own_bytes(kind: _InstructionSet, code: bytes) -> bytes:
 
 
 def _for_mca(kind: _InstructionSet, text: str) -> str:
-    """LLVM's ARMv7 models cannot schedule a register list, so each register moves by itself."""
+    """LLVM's ARMv7 models lack no-ops, strcmp's bytewise sums and register lists, so the nearest
+    plain instructions stand in."""
     if re.match(kind.transfers, text):
         return kind.jump
     if kind.mode and text.startswith("nop"):
         return "mov r8, r8"
+    if kind.mode:
+        text = re.sub(r"^(uq?(add|sub)8|sel)\b", "add", text)
     if kind.mode and (moved := re.match(r"(v?)(push|pop|ldm|stm)\S*\s+(\w*).*\{(.*)\}", text)):
         vector, verb, base, registers = moved.groups()
         single = f"{vector}{'ldr' if verb in ('pop', 'ldm') else 'str'}"
@@ -106,7 +109,7 @@ def _for_mca(kind: _InstructionSet, text: str) -> str:
 def _disassemble(kind: _InstructionSet, instructions: list[Instruction]) -> dict[Instruction, str]:
     code = kind.separator.join([b"", *(_own_bytes(kind, each.code) for each in instructions), b""])
     options = ["--disassemble", f"--triple={kind.triple}", f"--mattr={kind.features}"]
-    listing = _run("llvm-mc", options, " ".join(map(hex, code)))
+    listing = _run("llvm-mc", options, "\n".join(map(hex, code)))
     lines = [line.strip() for line in listing.splitlines() if re.match(r"\s*[a-z{]", line)]
     texts = [lines[at + 1] for at, line in enumerate(lines[:-1]) if line == lines[-1]]
     if len(texts) != len(instructions) or lines[-1] in texts:
