@@ -74,6 +74,9 @@ INLINE vec times_sparse(vec a, int is_high, u64 constant) {
 
 #define CLMUL(a, b, words) multiply_chosen_words(a, b, (words) & 1, (words) >> 4)
 
+#define BITS_UP(a, count) (vec)((vec64)(a) << (count))
+#define BITS_DOWN(a, count) (vec)((vec64)(a) >> (count))
+
 INLINE vec load_strided(const u8 *in, size_t stride) { return (void)stride, load_vector(in); }
 INLINE void store_strided(u8 *out, size_t stride, vec a) { (void)stride, store_vector(out, a); }
 INLINE vec load_low_words_twice(const u8 *in) { return (vec)vdupq_n_u64(load64_le(in)); }

@@ -6,6 +6,10 @@
 /* Picks a word of `a`, as CLMUL's first bit does. */
 #define times_sparse(a, is_high, constant) CLMUL(a, every_lane(lane_of(0, constant)), is_high)
 
+/* Each 64-bit word shifted. The C operators would let gcc rearrange the thesis's reduction. */
+#define BITS_UP MM(slli_epi64)
+#define BITS_DOWN MM(srli_epi64)
+
 /* Lane i comes from, or goes to, `stride` * i bytes on. */
 INLINE vec load_strided(const u8 *in, size_t stride) {
     if (LANES == 1 || stride == 16) return load_vector(in);

@@ -45,10 +45,8 @@ INLINE element find_remainder(const struct division *d) {
 }
 #else
 /* Each word times g: the part that stays in the word, and the part that it carries out. */
-#define STAYS(a)                                                                                   \
-    (a ^ (vec)((vec64)a << TAP_1) ^ (vec)((vec64)a << TAP_2) ^ (vec)((vec64)a << TAP_3))
-#define CARRIED(a, tap) (vec)((vec64)a >> (64 - tap))
-#define CARRIES(a) (CARRIED(a, TAP_1) ^ CARRIED(a, TAP_2) ^ CARRIED(a, TAP_3))
+#define STAYS(a) (a ^ BITS_UP(a, TAP_1) ^ BITS_UP(a, TAP_2) ^ BITS_UP(a, TAP_3))
+#define CARRIES(a) (BITS_DOWN(a, 64 - TAP_1) ^ BITS_DOWN(a, 64 - TAP_2) ^ BITS_DOWN(a, 64 - TAP_3))
 
 INLINE void find_quotient(struct division *d) {
     d->top_times_g = CARRIES(d->quotient.limb[TOP]);
