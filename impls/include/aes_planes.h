@@ -14,8 +14,8 @@ INLINE void transpose(plane x[8]) {
         UNROLLED
         for (int i = 0, distance = 1 << step; i < 8; i++) {
             if (i & distance) continue;
-            plane moved = (x[i] >> distance ^ x[i + distance]) & masks[step];
-            x[i] ^= moved << distance;
+            plane moved = (SHIFT_DOWN(x[i], distance) ^ x[i + distance]) & masks[step];
+            x[i] ^= SHIFT_UP(moved, distance);
             x[i + distance] ^= moved;
         }
     }

@@ -58,6 +58,10 @@ INLINE void store32_be(u8 *out, u32 x) { store32_le(out, __builtin_bswap32(x)); 
 INLINE u64 load64_be(const u8 *in) { return __builtin_bswap64(load64_le(in)); }
 INLINE void store64_be(u8 *out, u64 x) { store64_le(out, __builtin_bswap64(x)); }
 
+/* Shifts of a 64-bit integer or a vector of them. A backend may replace them. */
+#define SHIFT_UP(x, places) ((x) << (places))
+#define SHIFT_DOWN(x, places) ((x) >> (places))
+
 /* 0 < places < 32 */
 INLINE u32 rotate_left32(u32 x, int places) { return x << places | x >> (32 - places); }
 

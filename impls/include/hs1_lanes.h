@@ -8,10 +8,12 @@
 /* h k + a modulo p = 2^61 - 1, for h < 2^62 and k, a < 2^60. With 2^64 = 8, the sum is below
  * 2^61 + (2^34 + 2^61) + (8 + 2^61) + 2^60 < 2^63, and one fold leaves it below 2^61 + 4. */
 INLINE word polynomial_step(word h, word k, word a) {
-    word low = multiply32(h, k), middle = multiply32(h >> 32, k) + multiply32(h, k >> 32);
-    word sum = (multiply32(h >> 32, k >> 32) << 3) + a + (low >> 61) + (low & HS1_PRIME);
-    sum += (middle >> 29) + (middle << 32 & HS1_PRIME);
-    return (sum >> 61) + (sum & HS1_PRIME);
+    word h_high = SHIFT_DOWN(h, 32), k_high = SHIFT_DOWN(k, 32);
+    word low = multiply32(h, k), middle = multiply32(h_high, k) + multiply32(h, k_high);
+    word sum =
+        SHIFT_UP(multiply32(h_high, k_high), 3) + a + SHIFT_DOWN(low, 61) + (low & HS1_PRIME);
+    sum += SHIFT_DOWN(middle, 29) + (SHIFT_UP(middle, 32) & HS1_PRIME);
+    return SHIFT_DOWN(sum, 61) + (sum & HS1_PRIME);
 }
 
 INLINE word load_word(const u64 *lanes) {

@@ -74,8 +74,8 @@ INLINE vec times_sparse(vec a, int is_high, u64 constant) {
 
 #define CLMUL(a, b, words) multiply_chosen_words(a, b, (words) & 1, (words) >> 4)
 
-#define BITS_UP(a, count) (vec)((vec64)(a) << (count))
-#define BITS_DOWN(a, count) (vec)((vec64)(a) >> (count))
+#define BITS_UP(a, count) (vec) SHIFT_UP((vec64)(a), count)
+#define BITS_DOWN(a, count) (vec) SHIFT_DOWN((vec64)(a), count)
 
 INLINE vec load_strided(const u8 *in, size_t stride) { return (void)stride, load_vector(in); }
 INLINE void store_strided(u8 *out, size_t stride, vec a) { (void)stride, store_vector(out, a); }

@@ -57,8 +57,8 @@ INLINE void carry_and_narrow(uint32x2_t h[5], uint64x2_t d[5]) {
     d[4] = vsraq_n_u64(d[4], d[3], LIMB_BITS);
     d[1] = vsraq_n_u64(d[1], d[0], LIMB_BITS);
     d[2] = vsraq_n_u64(d[2], d[1], LIMB_BITS);
-    uint64x2_t over = d[4] >> LIMB_BITS;
-    d[0] = (d[0] & LIMB_MASK) + over + (over << 2);
+    uint64x2_t over = vshrq_n_u64(d[4], LIMB_BITS);
+    d[0] = (d[0] & LIMB_MASK) + over + vshlq_n_u64(over, 2);
     d[3] = vsraq_n_u64(d[3] & LIMB_MASK, d[2], LIMB_BITS);
     UNROLLED
     for (int i = 0; i < 5; i++) h[i] = vmovn_u64(d[i]) & mask;

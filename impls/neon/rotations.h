@@ -1,4 +1,4 @@
-/* Rotating and rearranging the words of a vector. */
+/* simd/rotations.h for NEON. */
 #pragma once
 
 #include "vector.h"
@@ -20,8 +20,9 @@ INLINE vec turn_bytes(vec x, int word_bytes, int bytes) {
 /* A shift, and a shift that inserts. Its count must be a literal, so each one in use has a case. */
 #define INSERTING(bits, words, places)                                                             \
     case places:                                                                                   \
-        return (vec##bits)vsliq_n_u##bits((uint##bits##x##words##_t)(x >> (bits - places)),        \
-                                          (uint##bits##x##words##_t)x, places);
+        return (vec##bits)vsliq_n_u##bits(                                                         \
+            vshrq_n_u##bits((uint##bits##x##words##_t)x, bits - places),                           \
+            (uint##bits##x##words##_t)x, places);
 #define OF_32(places) INSERTING(32, 4, places)
 #define OF_64(places) INSERTING(64, 2, places)
 
@@ -45,16 +46,19 @@ INLINE vec64 rotate64(vec64 x, int places) {
 
 INLINE vec32 swap_byte_order(vec x) { return (vec32)vrev32q_u8((uint8x16_t)x); }
 
-/* Word i takes the value of word i + places. */
 #define TURN_WORDS(x, places) ((vec32)WINDOW(x, x, 4 * (places)))
 
-/* Words 0 and 2 of both, and then words 1 and 3. */
+INLINE lane BLEND_LANES(lane a, lane b, int mask) {
+    uint16x8_t chosen =
+        (uint16x8_t)(((uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128} & (uint16_t)mask) != 0);
+    return (lane)vbslq_u16(chosen, (uint16x8_t)b, (uint16x8_t)a);
+}
+
 INLINE void separate_words(vec32 out[2], vec32 a, vec32 b) {
     uint32x4x2_t both = vuzpq_u32((uint32x4_t)a, (uint32x4_t)b);
     out[0] = (vec32)both.val[0], out[1] = (vec32)both.val[1];
 }
 
-/* Undoes separate_words. */
 INLINE void interleave_words(vec32 out[2], vec32 a, vec32 b) {
     uint32x4x2_t both = vzipq_u32((uint32x4_t)a, (uint32x4_t)b);
     out[0] = (vec32)both.val[0], out[1] = (vec32)both.val[1];

@@ -27,6 +27,9 @@ INLINE void store_vector(u8 *out, vec a) { store_lane(out, a); }
 #define WINDOW(low, high, start) ((vec)vextq_u8((uint8x16_t)(low), (uint8x16_t)(high), start))
 #define BYTES_UP(a, count) WINDOW((vec){0}, a, 16 - (count))
 #define BYTES_DOWN(a, count) WINDOW(a, (vec){0}, count)
+#define LANE_UP BYTES_UP
+#define LANE_DOWN BYTES_DOWN
+#define shuffle_lane shuffle_bytes
 
 INLINE vec swap_words(vec a) { return WINDOW(a, a, 8); }
 INLINE vec middle_words(vec low, vec high) { return WINDOW(low, high, 8); }
@@ -38,6 +41,15 @@ INLINE vec high_words(vec a, vec b) { return (vec)vzip2q_u64((uint64x2_t)a, (uin
 
 INLINE vec shuffle_bytes(vec a, vec order) {
     return (vec)vqtbl1q_u8((uint8x16_t)a, (uint8x16_t)order);
+}
+
+/* Each byte's entry in a table of 256. All of it is read, whatever the data. */
+INLINE lane look_up(const u8 *table, lane x) {
+    uint8x16_t index = (uint8x16_t)x, found = vqtbl4q_u8(vld1q_u8_x4(table), index);
+    UNROLLED
+    for (int at = 64; at < 256; at += 64)
+        found |= vqtbl4q_u8(vld1q_u8_x4(table + at), index ^ (u8)at);
+    return (lane)found;
 }
 #else
 INLINE vec low_words(vec a, vec b) {
@@ -62,6 +74,33 @@ INLINE vec shuffle_bytes(vec a, vec order) {
     return out;
 #endif
 }
+
+INLINE lane look_up(const u8 *table, lane x) {
+    vec8 index = (vec8)x;
+    lane found = {0};
+    UNROLLED
+    for (int at = 0; at < 256; at += 16, index -= 16) {
+        found |= shuffle_bytes(load_lane(table + at), (vec)index);
+        PIN(index);
+    }
+    return found;
+}
+#endif
+
+/* For ARMv7, gcc takes the C operators' 64-bit shifts through general registers. */
+#if defined(__arm__) && !defined(__clang__)
+INLINE vec64 shift_words(vec64 x, int up) {
+    if (!__builtin_constant_p(up)) return (vec64)vshlq_u64((uint64x2_t)x, vdupq_n_s64(up));
+    if (up < 0)
+        __asm__("vshr.u64 %q0, %q1, %2" : "=w"(x) : "w"(x), "i"(-up));
+    else
+        __asm__("vshl.i64 %q0, %q1, %2" : "=w"(x) : "w"(x), "i"(up));
+    return x;
+}
+#undef SHIFT_UP
+#undef SHIFT_DOWN
+#define SHIFT_UP(x, places) shift_words((vec64)(x), places)
+#define SHIFT_DOWN(x, places) shift_words((vec64)(x), -(places))
 #endif
 
 INLINE vec64 multiply_low_halves(vec64 a, vec64 b) {

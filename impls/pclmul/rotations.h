@@ -1,7 +1,9 @@
-/* Rotating and rearranging the words of a vector. */
+/* simd/rotations.h for x86-64. */
 #pragma once
 
-#include "widest.h"
+#include "vector.h"
+
+enum { VECTOR_REGISTERS = VECTOR_BITS == 512 ? 32 : 16 };
 
 /* Byte i of each lane takes the value of byte `index`, an expression in i. */
 #define PICK_BYTES(x, index)                                                                       \
@@ -26,7 +28,20 @@ INLINE vec64 rotate64(vec64 x, int places) {
 
 INLINE vec32 swap_byte_order(vec x) { return (vec32)PICK_BYTES(x, i ^ 3); }
 
-/* A 4 by 4 transposition in each lane. */
+#define TURN_WORDS(x, places) ((vec32)MM(shuffle_epi32)((vec)(x), 0xe4e4 >> 2 * (places) & 0xff))
+
+#define BLEND_LANES _mm_blend_epi16
+
+INLINE void separate_words(vec32 out[2], vec32 a, vec32 b) {
+    vec first = MM(shuffle_epi32)((vec)a, 0xd8), second = MM(shuffle_epi32)((vec)b, 0xd8);
+    out[0] = (vec32)low_words(first, second), out[1] = (vec32)high_words(first, second);
+}
+
+INLINE void interleave_words(vec32 out[2], vec32 a, vec32 b) {
+    out[0] = (vec32)MM(unpacklo_epi32)((vec)a, (vec)b);
+    out[1] = (vec32)MM(unpackhi_epi32)((vec)a, (vec)b);
+}
+
 INLINE void transpose_words(vec32 x[4]) {
     vec low_01 = MM(unpacklo_epi32)((vec)x[0], (vec)x[1]),
         high_01 = MM(unpackhi_epi32)((vec)x[0], (vec)x[1]);

@@ -7,6 +7,9 @@ enum { LANES = VECTOR_BITS / 128, VECTOR_BYTES = VECTOR_BITS / 8 };
 typedef u8 vec8 __attribute__((vector_size(VECTOR_BYTES)));
 typedef u32 vec32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef u64 vec64 __attribute__((vector_size(VECTOR_BYTES)));
+typedef int8_t lane8 __attribute__((vector_size(16)));
+typedef u32 lane32 __attribute__((vector_size(16)));
+typedef u64 lane64 __attribute__((vector_size(16)));
 
 #if VECTOR_BITS == 128
 INLINE vec every_lane(lane a) { return a; }

@@ -5,6 +5,7 @@
  *     lane_of(high, low)             a lane of two 64-bit words
  *     load_lane, load_vector, and their stores, at any alignment
  *     BYTES_UP, BYTES_DOWN           a shift by a constant number of bytes
+ *     LANE_UP, LANE_DOWN, shuffle_lane   as BYTES_UP, BYTES_DOWN and shuffle_bytes, on one lane
  *     low_words, high_words          one 64-bit word of each operand
  *     swap_words, middle_words       the words exchanged; the first's high and the second's low
  *     shuffle_bytes(a, order)        byte i becomes byte order[i], or 0 for an index of -1

@@ -12,7 +12,16 @@
 
 enum { ROUNDS = CPB_KEY_BITS / 32 + 6 };
 
+/* The step of the cipher, or of the equivalent inverse cipher, that takes round key `round`. */
+INLINE vec aes_step(vec x, vec key, int round, int undo) {
+    if (round == 0) return x ^ key;
+    if (round < ROUNDS) return undo ? AES(dec)(x, key) : AES(enc)(x, key);
+    return undo ? AES(declast)(x, key) : AES(enclast)(x, key);
+}
+
+#define unmix_columns _mm_aesimc_si128
+
 /* With one word in all four columns ShiftRows does nothing, so AESENCLAST is SubWord plus a
  * constant. That is several times faster than AESKEYGENASSIST. */
 #define substitute_and_add _mm_aesenclast_si128
-#include "key_schedule.h"
+#include "simd/aes/key_schedule.h"

@@ -2,7 +2,7 @@
  * Factors then lie in the same place in two vectors, so a pass needs no shuffle: the message is
  * split once for all four, and the key when it is set up. */
 #include "hash_blocks.h"
-#include "pclmul/widest.h"
+#include "simd/widest.h"
 #include "stream_blocks.h"
 
 enum { UNITS = VECTOR_BYTES / 8, STEP_BYTES = 16 * UNITS, KEY_UNITS = NH_KEY_BYTES / 16 };

@@ -6,7 +6,7 @@
  * batch takes its independent multiplications through each stage together, to hide the latency. */
 #pragma once
 
-#include "pclmul/field/product.h"
+#include "simd/field/product.h"
 
 enum { LARGEST_BATCH = 8 };
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "field.h"
-#include "pclmul/field/brw_tail.h"
 #include "schedules.h"
+#include "simd/field/brw_tail.h"
 
 /* With k the largest power of two that divides j,
  *     P_j = (t^k + m_j)(m_(j-1) + t)                              for k = 2,

@@ -1,4 +1,4 @@
-#include "pclmul/rotations.h"
+#include "simd/rotations.h"
 
 typedef vec32 word;
 #define rotate_word rotate

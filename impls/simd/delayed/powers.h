@@ -9,9 +9,9 @@ enum { POWERS = 32 / LIMBS };
 
 /* Falling powers, so that k blocks use the last k. One more entry lets a vector start anywhere. */
 struct powers {
-    __m128i limb[LIMBS][POWERS + 1];
-    __m128i word_sum[POWERS + 1]; /* for Karatsuba in GF(2^128): both words added */
-    size_t count;                 /* how many are filled in */
+    lane limb[LIMBS][POWERS + 1];
+    lane word_sum[POWERS + 1]; /* for Karatsuba in GF(2^128): both words added */
+    size_t count;              /* how many are filled in */
 };
 
 INLINE element power_at(const struct powers *table, size_t index) {
@@ -53,7 +53,7 @@ INLINE product times_powers(element f, vec low_words, const struct powers *table
 }
 
 INLINE product held_times_powers(element f, const struct powers *table, size_t index) {
-    return times_powers(f, MM(unpacklo_epi64)(f.limb[0], f.limb[0]), table, index);
+    return times_powers(f, low_words(f.limb[0], f.limb[0]), table, index);
 }
 
 /* A duplicating load needs no shuffle, which on Intel would compete with PCLMULQDQ. */

@@ -1,34 +1,37 @@
 /* Our multiplier: sums of products stay unreduced for as long as they are only added to, and a
- * reduction folds the top words down with x^n = g, in 2 PCLMULQDQ for each limb. */
+ * reduction folds the top words down with x^n = g, in 2 products for each limb. */
 #pragma once
 
-#include "pclmul/field/product.h"
+#include "simd/field/product.h"
+
+INLINE vec low_times_g(vec a) { return times_sparse(a, 0, MODULUS_LOW_PART); }
+INLINE vec high_times_g(vec a) { return times_sparse(a, 1, MODULUS_LOW_PART); }
 
 #if defined(CPB_FIELD_POLYVAL)
+#define POLYVAL_TAPS (0xc2ull << 56)
+
 /* GHASH's blocks with their bytes reversed are POLYVAL's (RFC 8452), whose product is a b x^-128
  * modulo x^128 + x^127 + x^126 + x^121 + 1. Each step clears the lowest word, as Montgomery's does.
  */
 INLINE element reduce_terms(terms t) {
-    vec modulus = every_lane(_mm_set_epi64x(0, 0xc2ull << 56));
-    vec middle = t.odd[0] ^ swap_words(t.even[0]) ^ CLMUL(t.even[0], modulus, LOW_LOW);
-    return (element){{t.even[1] ^ swap_words(middle) ^ CLMUL(middle, modulus, LOW_LOW)}};
+    vec middle = t.odd[0] ^ swap_words(t.even[0]) ^ times_sparse(t.even[0], 0, POLYVAL_TAPS);
+    return (element){{t.even[1] ^ swap_words(middle) ^ times_sparse(middle, 0, POLYVAL_TAPS)}};
 }
 #elif CPB_BITS == 128
 INLINE element reduce_terms(terms t) {
-    vec g = modulus_low_part(), high_word = every_lane(_mm_set_epi64x(-1, 0));
+    vec high_word = every_lane(lane_of(-1, 0));
     /* One swap serves both words of the middle term: shuffles compete with PCLMULQDQ on Intel. */
-    vec middle = swap_words(t.odd[0] ^ CLMUL(t.even[1], g, HIGH_LOW));
-    return (element){{t.even[0] ^ (middle & high_word) ^ CLMUL(middle ^ t.even[1], g, LOW_LOW)}};
+    vec middle = swap_words(t.odd[0] ^ high_times_g(t.even[1]));
+    return (element){{t.even[0] ^ (middle & high_word) ^ low_times_g(middle ^ t.even[1])}};
 }
 #else
 INLINE element reduce_terms(terms t) {
-    vec g = modulus_low_part();
     vec top = t.even[3] ^ word_down(t.odd[2]);
-    vec odd_1 = t.odd[1] ^ CLMUL(top, g, HIGH_LOW);
+    vec odd_1 = t.odd[1] ^ high_times_g(top);
     vec next = t.even[2] ^ middle_words(odd_1, t.odd[2]);
-    vec odd_0 = t.odd[0] ^ CLMUL(next, g, HIGH_LOW);
-    return (element){{t.even[0] ^ CLMUL(next, g, LOW_LOW) ^ word_up(odd_0),
-                      t.even[1] ^ CLMUL(top, g, LOW_LOW) ^ middle_words(odd_0, odd_1)}};
+    vec odd_0 = t.odd[0] ^ high_times_g(next);
+    return (element){{t.even[0] ^ low_times_g(next) ^ word_up(odd_0),
+                      t.even[1] ^ low_times_g(top) ^ middle_words(odd_0, odd_1)}};
 }
 #endif
 

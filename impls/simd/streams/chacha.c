@@ -1,6 +1,8 @@
 /* ChaCha with CPB_ROUNDS rounds, and HChaCha. */
-#ifndef __clang__
+#if defined(__x86_64__) && !defined(__clang__)
 #pragma GCC optimize("no-schedule-insns2") /* the order written is 4% faster on Zen 3 */
+#elif !defined(__clang__)
+#pragma GCC optimize("no-schedule-insns") /* it would spill the state */
 #endif
 #include "words.h"
 
@@ -34,7 +36,7 @@ INLINE void mix_last_columns(vec32 x[16]) { quarter_round_pair(x, 2, 0); }
 /* Sixteen registers cannot hold the state and a temporary. The quarter rounds go in pairs, and the
  * two words of row 2 that a pair does not use wait in memory: they change twice a double round. */
 INLINE void permute_words(vec32 x[16]) {
-    enum { PARKS = VECTOR_BITS < 512 };
+    enum { PARKS = VECTOR_REGISTERS == 16 };
     volatile vec32 parked[4];
     if (PARKS) parked[2] = x[10], parked[3] = x[11];
     NOT_UNROLLED
@@ -50,7 +52,16 @@ INLINE void permute_words(vec32 x[16]) {
     if (PARKS) x[8] = parked[0], x[9] = parked[1];
 }
 
-/* Row 1 is finished last, so it stays still and the other rows turn round it. */
+/* From columns to diagonals, or back. Row 1 is finished last, so the others turn round it. */
+INLINE void turn_rows(vec32 x[][4], int sets, int back) {
+    UNROLLED
+    for (int i = 0; i < sets; i++) {
+        x[i][0] = back ? TURN_WORDS(x[i][0], 1) : TURN_WORDS(x[i][0], 3);
+        x[i][3] = TURN_WORDS(x[i][3], 2);
+        x[i][2] = back ? TURN_WORDS(x[i][2], 3) : TURN_WORDS(x[i][2], 1);
+    }
+}
+
 INLINE void permute_rows(vec32 x[][4], int sets) {
     vec32 *w[4][3];
     UNROLLED
@@ -58,23 +69,24 @@ INLINE void permute_rows(vec32 x[][4], int sets) {
     NOT_UNROLLED
     for (int round = 0; round < CPB_ROUNDS; round += 2) {
         quarter_rounds(w[0], w[1], w[2], w[3], sets);
-        UNROLLED
-        for (int i = 0; i < sets; i++)
-            x[i][0] = TURN_WORDS(x[i][0], 3), x[i][3] = TURN_WORDS(x[i][3], 2),
-            x[i][2] = TURN_WORDS(x[i][2], 1);
+        turn_rows(x, sets, 0);
         quarter_rounds(w[0], w[1], w[2], w[3], sets);
-        UNROLLED
-        for (int i = 0; i < sets; i++)
-            x[i][0] = TURN_WORDS(x[i][0], 1), x[i][3] = TURN_WORDS(x[i][3], 2),
-            x[i][2] = TURN_WORDS(x[i][2], 3);
+        turn_rows(x, sets, 1);
     }
 }
 
 #include "driver.h"
+#ifdef __aarch64__
+#include "neon/chacha_six.h"
+#endif
 
 void chacha_xor(u8 *out, const u8 *in, size_t length, const u8 key[32], u64 counter, u64 nonce) {
-    __m128i rows[4] = {sigma(), load_lane(key), load_lane(key + 16),
-                       _mm_set_epi64x(nonce, counter)};
+    lane rows[4] = {sigma(), load_lane(key), load_lane(key + 16), lane_of(nonce, counter)};
+#ifdef __aarch64__
+    size_t done = length % WIDE_BYTES || length > 2 * WIDE_BYTES ? length - length % SIX_BYTES : 0;
+    if (done) xor_sixes(out, in, done / SIX_BYTES, rows);
+    out += done, in = advanced(in, done), length -= done;
+#endif
     xor_stream(out, in, length, rows);
 }
 

@@ -1,4 +1,4 @@
-#include "pclmul/rotations.h"
+#include "simd/rotations.h"
 
 typedef vec64 word;
 #define rotate_word rotate64
@@ -10,8 +10,8 @@ enum { FEWEST_VECTORS = 2 };
 INLINE void transpose_pairs(vec *x, int count) {
     UNROLLED
     for (int i = 0; i < count; i += 2) {
-        vec low = MM(unpacklo_epi64)(x[i], x[i + 1]);
-        x[i + 1] = MM(unpackhi_epi64)(x[i], x[i + 1]);
+        vec low = low_words(x[i], x[i + 1]);
+        x[i + 1] = high_words(x[i], x[i + 1]);
         x[i] = low;
     }
 }

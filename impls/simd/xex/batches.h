@@ -19,16 +19,16 @@ INLINE vec next_masks(vec masks) {
     UNROLLED
     for (int done = 0; done < BATCH_BLOCKS; done += STEP) {
         if (BLOCK_BYTES == 8) {
-            vec64 top = (vec64)masks >> (64 - STEP);
+            vec64 top = SHIFT_DOWN((vec64)masks, 64 - STEP);
             top ^= top + top;
-            masks = (vec)((vec64)masks << STEP ^ top ^ top << 3);
+            masks = (vec)(SHIFT_UP((vec64)masks, STEP) ^ top ^ SHIFT_UP(top, 3));
         } else {
             vec64 top = (vec64)BYTES_DOWN(masks, 16 - STEP / 8);
 #if defined(__PCLMUL__) && VECTOR_BITS == 128 || defined(CPB_LEVEL_VAES)
             /* Shifts would compete with AES-NI for a port. */
-            vec folded = CLMUL((vec)top, every_lane(_mm_set_epi64x(0, 0x87)), 0);
+            vec folded = CLMUL((vec)top, every_lane(lane_of(0, 0x87)), 0);
 #else
-            vec folded = (vec)(top ^ (top + top) ^ top << 2 ^ top << 7);
+            vec folded = (vec)(top ^ (top + top) ^ SHIFT_UP(top, 2) ^ SHIFT_UP(top, 7));
 #endif
             masks = BYTES_UP(masks, STEP / 8) ^ folded;
         }
@@ -72,7 +72,7 @@ NOT_INLINE void whole_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
 /* XTS's tweak and HBSH's middle are one block, and must not cost a whole batch. */
 INLINE void one_block(u8 *out, const u8 *in, xex_mask mask, const struct schedule *schedule,
                       enum direction direction) {
-    __m128i masks = _mm_set_epi64x(mask.high, mask.low), block = {0};
+    lane masks = lane_of(mask.high, mask.low), block = {0};
     memcpy(&block, in, BLOCK_BYTES);
     block ^= masks;
     vec x[FEWEST_VECTORS] = {every_lane(block)};

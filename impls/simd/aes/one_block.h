@@ -1,9 +1,8 @@
 /* AES on one block without AES instructions, where bitslicing would waste seven eighths of its
- * work. The S-box is 16 shuffles of its 16 rows: all of it is read every time, whatever the data.
- */
+ * work. The S-box is looked up by shuffles, in constant time. */
 #pragma once
 
-#include "pclmul/vector.h"
+#include "simd/vector.h"
 
 /* The affine map of FIPS 197 on the inverse in GF(2^8); and that table's inverse. */
 ALIGNED static const u8 SBOX[2][256] = {
@@ -44,43 +43,28 @@ ALIGNED static const u8 SBOX[2][256] = {
      0x17, 0x2b, 0x04, 0x7e, 0xba, 0x77, 0xd6, 0x26, 0xe1, 0x69, 0x14, 0x63, 0x55, 0x21, 0x0c,
      0x7d}};
 
-/* Adding 0x70 with saturation sets the top bit, and so blanks the shuffle, in all rows but one. */
-INLINE __m128i substitute_bytes(__m128i x, int undo) {
-    __m128i found = {0};
-    UNROLLED
-    for (int row = 0; row < 16; row++) {
-        __m128i index = _mm_adds_epu8(x, _mm_set1_epi8(0x70));
-        found ^= _mm_shuffle_epi8(load_lane(SBOX[undo] + 16 * row), index);
-        x = _mm_sub_epi8(x, _mm_set1_epi8(16));
-        PIN(x);
-    }
-    return found;
-}
+INLINE lane substitute_bytes(lane x, int undo) { return look_up(SBOX[undo], x); }
 
-NOT_INLINE __m128i substitute_and_add(__m128i x, __m128i constant) {
+NOT_INLINE lane substitute_and_add(lane x, lane constant) {
     return substitute_bytes(x, 0) ^ constant;
 }
 
-INLINE __m128i doubled(__m128i x) {
-    return _mm_add_epi8(x, x) ^ (_mm_cmpgt_epi8((__m128i){0}, x) & _mm_set1_epi8(0x1b));
-}
+INLINE lane doubled(lane x) { return (lane)(((lane8)x + (lane8)x) ^ (((lane8)x < 0) & 0x1b)); }
 
-INLINE __m128i block_rows_on(__m128i x, int rows) {
-    return _mm_shuffle_epi8(x, rows_on_order(rows));
-}
+INLINE lane block_rows_on(lane x, int rows) { return shuffle_lane(x, rows_on_order(rows)); }
 
 /* The formulas are those of aes_planes.h. */
-INLINE __m128i mix_block(__m128i x, int undo) {
+INLINE lane mix_block(lane x, int undo) {
     if (undo) x ^= doubled(doubled(x ^ block_rows_on(x, 2)));
-    __m128i next = block_rows_on(x, 1), pair = x ^ next;
+    lane next = block_rows_on(x, 1), pair = x ^ next;
     return doubled(pair) ^ next ^ block_rows_on(pair, 2);
 }
 
-INLINE __m128i permute_block(__m128i x, const __m128i keys[ROUNDS + 1], int undo) {
+INLINE lane permute_block(lane x, const lane keys[ROUNDS + 1], int undo) {
     x ^= keys[undo ? ROUNDS : 0];
     NOT_UNROLLED
     for (int round = 1; round <= ROUNDS; round++) {
-        x = _mm_shuffle_epi8(substitute_bytes(x, undo), shift_rows_order(undo));
+        x = shuffle_lane(substitute_bytes(x, undo), shift_rows_order(undo));
         if (undo) x ^= keys[ROUNDS - round];
         if (round < ROUNDS) x = mix_block(x, undo);
         if (!undo) x ^= keys[round];

@@ -1,13 +1,10 @@
 /* Operations on 32-bit words that ChaCha and Salsa20 share. */
 #pragma once
 
-#include "pclmul/rotations.h"
+#include "simd/rotations.h"
 #include "stream_blocks.h"
 
-INLINE __m128i sigma(void) { return load_lane((const u8 *)"expand 32-byte k"); }
-
-/* In each lane, word i takes the value of word i + places. */
-#define TURN_WORDS(x, places) ((vec32)MM(shuffle_epi32)((vec)(x), 0xe4e4 >> 2 * (places) & 0xff))
+INLINE lane sigma(void) { return load_lane((const u8 *)"expand 32-byte k"); }
 
 /* From four rows with a block in each lane, to those blocks one after another. */
 INLINE void rows_to_blocks(vec out[4], vec32 row_0, vec32 row_1, vec32 row_2, vec32 row_3) {

@@ -1,5 +1,5 @@
 #include "field.h"
-#include "pclmul/field/brw_tail.h"
+#include "simd/field/brw_tail.h"
 
 void brw_setup(brw_state *state, const u8 *key, size_t longest) {
     expand_brw_key(STATE_AS(struct brw_key, state), key, longest);

@@ -1,7 +1,9 @@
 /* GHASH as POLYVAL (RFC 8452, appendix A): reverse the bytes of every block and of the result, and
  * use the reversed key times x. Blocks are reversed into a buffer, 32 bytes at a time where the CPU
  * can, so that the multiplier's port does half the shuffles. Padding and length join them there. */
+#ifdef __AVX2__
 #include <immintrin.h>
+#endif
 
 #include "hash_blocks.h"
 #include "powers.h"
@@ -10,7 +12,7 @@ void ghash_setup(ghash_state *state, const u8 *key, size_t longest) {
     u64 high = load64_be(key), low = load64_be(key + 8), overflow = -(high >> 63);
     high = (high << 1 | low >> 63) ^ (overflow & 0xc2ull << 56);
     low = low << 1 ^ (overflow & 1);
-    element h = {{every_lane(_mm_set_epi64x(high, low))}};
+    element h = {{every_lane(lane_of(high, low))}};
     fill_powers(STATE_AS(struct powers, state), h, longest / 16 + 2);
 }
 
@@ -63,7 +65,7 @@ INLINE element absorb_piece(element sum, const u8 *in, size_t length, const u64 
         is_last = length < 16;
         if (is_last && length)
             store_lane(staged + 16 * blocks++, reversed(load_partial_lane(in, length)));
-        if (is_last && total) store_lane(staged + 16 * blocks++, _mm_set_epi64x(8 * *total, 0));
+        if (is_last && total) store_lane(staged + 16 * blocks++, lane_of(8 * *total, 0));
         for (size_t at = 0; at < blocks; at += most)
             sum = absorb_some(sum, staged + 16 * at, smaller(most, blocks - at), table);
     }

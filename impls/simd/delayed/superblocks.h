@@ -9,7 +9,7 @@
 #pragma once
 
 #include "field.h"
-#include "pclmul/field/brw_tail.h"
+#include "simd/field/brw_tail.h"
 
 enum { STRIDE = LANES * SUPERBLOCK_BYTES };
 

@@ -37,8 +37,8 @@ INLINE void permute_words(vec32 x[16]) {
 
 /* Word i of x[k] becomes word i of x[k + turn i]: rows to diagonals for turn 1, and back for 3. */
 INLINE void skew(vec32 x[4], int turn) {
-    vec32 odd = (vec32)every_lane(_mm_set_epi32(-1, 0, -1, 0)),
-          high = (vec32)every_lane(_mm_set_epi32(-1, -1, 0, 0));
+    vec32 odd = (vec32)every_lane((lane)(lane32){0, -1, 0, -1}),
+          high = (vec32)every_lane(lane_of(-1, 0));
     vec32 y[4];
     UNROLLED
     for (int k = 0; k < 4; k++) y[k] = x[k] ^ ((x[k] ^ x[(k + turn) % 4]) & odd);
@@ -74,13 +74,12 @@ INLINE void permute_rows(vec32 x[][4], int sets) {
 #include "driver.h"
 
 void salsa20_xor(u8 *out, const u8 *in, size_t length, const u8 key[32], u64 counter, u64 nonce) {
-    __m128i low = load_lane(key), high = load_lane(key + 16),
-            position = _mm_set_epi64x(nonce, counter);
-    __m128i key_ends = _mm_blend_epi16(_mm_srli_si128(low, 12), _mm_slli_si128(high, 12), 0xc0);
+    lane low = load_lane(key), high = load_lane(key + 16), position = lane_of(nonce, counter);
+    lane key_ends = BLEND_LANES(LANE_DOWN(low, 12), LANE_UP(high, 12), 0xc0);
     /* The rows but for the diagonal, which holds the constants. */
-    __m128i rows[4] = {_mm_blend_epi16(_mm_slli_si128(low, 4), sigma(), 0x03),
-                       _mm_blend_epi16(_mm_blend_epi16(key_ends, position, 0xf0), sigma(), 0x0c),
-                       _mm_blend_epi16(_mm_blend_epi16(key_ends, position, 0x0f), sigma(), 0x30),
-                       _mm_blend_epi16(_mm_srli_si128(high, 4), sigma(), 0xc0)};
+    lane rows[4] = {BLEND_LANES(LANE_UP(low, 4), sigma(), 0x03),
+                    BLEND_LANES(BLEND_LANES(key_ends, position, 0xf0), sigma(), 0x0c),
+                    BLEND_LANES(BLEND_LANES(key_ends, position, 0x0f), sigma(), 0x30),
+                    BLEND_LANES(LANE_DOWN(high, 4), sigma(), 0xc0)};
     xor_stream(out, in, length, rows);
 }

@@ -63,13 +63,13 @@ NOT_INLINE void xor_wide(u8 *out, const u8 *in, size_t turns, const u32 words[16
     }
 }
 
-INLINE void xor_sets(u8 *out, const u8 *in, size_t length, const __m128i rows[4], int sets) {
+INLINE void xor_sets(u8 *out, const u8 *in, size_t length, const lane rows[4], int sets) {
     vec32 input[MOST_SETS][4], x[MOST_SETS][4];
     UNROLLED
     for (int set = 0; set < sets; set++) {
         vec64 numbers = {0};
         UNROLLED
-        for (int lane = 0; lane < LANES; lane++) numbers[2 * lane] = LANES * set + lane;
+        for (int i = 0; i < LANES; i++) numbers[2 * i] = LANES * set + i;
         UNROLLED
         for (int row = 0; row < 4; row++) {
             vec64 spread = (vec64)every_lane(rows[row]);
@@ -94,14 +94,14 @@ INLINE void xor_sets(u8 *out, const u8 *in, size_t length, const __m128i rows[4]
     }
 }
 
-INLINE void xor_stream(u8 *out, const u8 *in, size_t length, __m128i rows[4]) {
+INLINE void xor_stream(u8 *out, const u8 *in, size_t length, lane rows[4]) {
     if (length > MOST_SETS * SET_BYTES) {
-        __m128i words[4] = {rows[0], rows[1], rows[2], rows[3]};
+        lane words[4] = {rows[0], rows[1], rows[2], rows[3]};
         size_t done = length / WIDE_BYTES * WIDE_BYTES;
         if (done) xor_wide(out, in, length / WIDE_BYTES, (const u32 *)words);
         out += done, in = advanced(in, done), length -= done;
         words[COUNTER_ROW] = rows[COUNTER_ROW] =
-            _mm_add_epi64(rows[COUNTER_ROW], _mm_set_epi64x(0, done / 64));
+            (lane)((lane64)rows[COUNTER_ROW] + (lane64){done / 64, 0});
         if (length > MOST_SETS * SET_BYTES) {
             ALIGNED u8 keystream[WIDE_BYTES];
             xor_wide(keystream, NULL, 1, (const u32 *)words);
