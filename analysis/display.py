@@ -13,7 +13,7 @@ from cpb.rows import format_figure
 
 @dataclass(frozen=True)
 class Html:
-    text: str
+    text: str = field(repr=False)
     values: Mapping[str, Any] = field(default_factory=dict, repr=False)  # for the paper to set anew
 
     def _repr_html_(self) -> str:
