@@ -9,6 +9,7 @@ from cpb.analysis.adiantum import figures as adiantum
 from cpb.analysis.brw import figures as brw
 from cpb.analysis.grids import Cell, Grid, headings
 from cpb.analysis.hashstream import figures as hashstream
+from cpb.analysis.meshhash import figures as meshhash
 from cpb.analysis.models.figures import models_of
 from cpb.analysis.published import published_table
 from cpb.analysis.quantities import MissingError, Quantity
@@ -83,7 +84,14 @@ def _adiantum(results: Results, line: Line) -> Fate:
 
 
 def _meshhash(results: Results, line: Line) -> Fate:
-    return Fate("not reproduced", "not in these runs")
+    if line["table"] == "prose":
+        return Fate("not reproduced", "the author's guess for 8-bit processors")
+    if line["subject"] == "plain write":
+        return Fate("not reproduced", "the author's overhead, not a hash")
+    table, _, bits = line["table"].partition("-")
+    ours, is_keyed = meshhash.measured(results), line["variant"] == "keyed"
+    how = "OpenSSL stands in for mhash" * (line["variant"] == "mhash")
+    return _measured(lambda: ours(table, line["subject"], is_keyed, bits or "64bit"), how)
 
 
 _PAPERS = {"brw": _brw, "hashstream": _hashstream, "adiantum": _adiantum, "meshhash": _meshhash}

@@ -10,6 +10,8 @@ from cpb.analysis.brw import figures as brw
 from cpb.analysis.claims import Claim, Finding, examine
 from cpb.analysis.hashstream import claims as hashstream_claims
 from cpb.analysis.hashstream import figures as hashstream
+from cpb.analysis.meshhash import claims as meshhash_claims
+from cpb.analysis.meshhash import figures as meshhash
 from cpb.analysis.results import Results
 from cpb.papers.hashstream import PAPERS_FEATURES
 
@@ -27,6 +29,7 @@ TITLES = {
     "unoptimised": "Its Table 1 and erratum E8",
     "hashstream": "Hashstream, with the paper's CPU features",
     "adiantum": "Adiantum, without AES instructions",
+    "meshhash": "MeshHash",
 }
 JUDGES: Mapping[str, Callable[[Results], Verdicts]] = {
     "brw": _judge(brw_claims.CLAIMS, brw.Measured, brw.Printed()),
@@ -41,6 +44,7 @@ JUDGES: Mapping[str, Callable[[Results], Verdicts]] = {
         lambda results: adiantum.measured(results, "no-aes"),
         adiantum.printed,
     ),
+    "meshhash": _judge(meshhash_claims.CLAIMS, meshhash.measured, meshhash.printed),
 }
 
 

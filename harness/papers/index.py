@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from cpb.catalogue.patterns import Catalogue
 from cpb.errors import unknown_name
 from cpb.measuring.plans import Plan
-from cpb.papers import adiantum, brw, hashstream, peers
+from cpb.papers import adiantum, brw, hashstream, meshhash, peers
 from cpb.papers.planner import Planner
 
 PAPERS = {
     "brw": brw.add_cells,
     "hashstream": hashstream.add_cells,
     "adiantum": adiantum.add_cells,
+    "meshhash": meshhash.add_cells,
     "peers": peers.add_cells,
 }
 

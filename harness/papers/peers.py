@@ -28,6 +28,8 @@ CONTESTS = (
     Contest("aes256xts", "aes256xts", "encrypt"),
     Contest("adiantum12", "chacha20"),
     Contest("hpolyc12", "chacha20"),
+    Contest("meshhash256", "sha512"),
+    Contest("meshhash512", "sha512"),
 )
 
 

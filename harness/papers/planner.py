@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from cpb.building.libraries import Build, Toolchain, best_of, why_unavailable
 from cpb.building.limits import NATIVE, find_feature_set
+from cpb.building.probes import default_cc
+from cpb.building.targets import HOST
 from cpb.catalogue.patterns import Catalogue
 from cpb.machine import this_machine
 from cpb.measuring.cells import Cell, Choices, Group, in_groups
@@ -30,13 +32,14 @@ class Planner:
         calls: Iterable[str] = (),
         features: str = NATIVE,
         keying: str = "",
+        target: str = HOST,
     ) -> list[Cell]:
         """By default the keyed call, as the papers time it, or else the one-shot call."""
         cells = []
         lengths, chosen_calls = list(sizes), list(calls)
         for each in self._catalogue.select(list(patterns)):
             has_state = "KEYBYTES" in (each.primitive.api or {}) and each.is_keyed
-            build = Build(each, Toolchain(cflags=cflags, features=features))
+            build = Build(each, Toolchain(default_cc(target), cflags, features, target))
             keyings = [keying or ("keyed" if has_state else "oneshot")]
             cells += Choices(lengths, chosen_calls, keyings).cells(build)
         return [cell for cell in cells if cell.mode == mode]

@@ -1,0 +1,1 @@
+"""The MeshHash paper: its tables and claims."""
