@@ -9,10 +9,12 @@ from support import NATIVE, needs_x86, write_toy_hash
 import cpb
 from cpb import machine
 from cpb.building import programs
+from cpb.building.libraries import Build, build_library
 from cpb.catalogue.patterns import Catalogue
 from cpb.measuring import quiet, sampler
 from cpb.measuring.counters import choose_counter
 from cpb.measuring.experiment import Options, resume
+from cpb.measuring.leakage import THRESHOLD, timing_tests
 from cpb.rows import long_message_slope, ratio_of, verdict_on
 from cpb.runs import read_run
 
@@ -64,6 +66,16 @@ def test_gives_the_true_cycles(fake, faults, counter):
     assert row.instructions_per_cycle == (pytest.approx(2.5, rel=0.002) if events else None)
     if faults == "no-pmu":
         assert row.ticks == pytest.approx(16000, rel=0.001)
+
+
+def test_the_timing_test_finds_a_planted_leak_and_passes_a_control(fake):
+    fake("no-pmu spells")
+    write_toy_hash(
+        "crypto_hash/toy/leaky", (SPEND % 1).replace("inlen)", "inlen + (inlen && *in))")
+    )
+    builds = [Build(each) for each in Catalogue(["."]).matching("toy")]
+    tests = (timing_tests(b, build_library(b), choose_counter(), 20) for b in builds)
+    assert [test.t > THRESHOLD for (test,) in tests] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Chooses a counter, and finds out whether its ticks are core cycles or can be turned into them."""
 
 from dataclasses import dataclass, replace
-from statistics import mean, median
+from statistics import fmean, median
 
 from cpb.building.programs import survey_program
 from cpb.errors import UsageError, unknown_name
@@ -68,7 +68,7 @@ class _RejectedError(Exception):
 def reading_cost(readings: list[int]) -> float:
     """A mean, since the counter's step may be as large as the cost, but without the interrupted."""
     ceiling = 2 * median(readings) + 1
-    return mean(ticks for ticks in readings if ticks <= ceiling)
+    return fmean(ticks for ticks in readings if ticks <= ceiling)
 
 
 def core_list() -> str:

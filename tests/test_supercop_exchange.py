@@ -1,0 +1,161 @@
+"""cpb export, cpb import, cpb new and the tutorial."""
+
+import gzip
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT, require_program, run, run_json, vector_file
+
+from cpb.building.binutils import global_symbols
+from cpb.building.libraries import why_unavailable
+from cpb.catalogue.patterns import Catalogue
+from cpb.errors import UsageError
+from cpb.rows import verdict_on
+from cpb.runs import read_run
+from cpb.supercop.importing import import_data
+
+SAMPLE = [
+    "xchacha12:*sse",
+    "poly1305:ref",
+    "hs1sivlov2:ref",
+    "scmacasalsa20:ref",
+    "meshhash256:ref",
+]
+
+
+def test_exported_folders_pass_as_a_stranger_s_would():
+    folders = run("export", "tree", *SAMPLE).stdout.split()
+    for folder in map(Path, folders):
+        assert {"api.h", "goal-constbranch", "goal-constindex"} <= set(os.listdir(folder))
+        assert (folder / "architectures").exists() == (folder.name != "ref")
+        assert re.fullmatch(r"[\w/-]+", str(folder))
+        for kind in ("checksumsmall", "checksumbig"):
+            assert re.fullmatch(r"[0-9a-f]{64}\n", (folder.parents[1] / kind).read_text())
+    rows = run_json("check", "*:cpb/*", "--impl-dir", "tree", "--cflags", "-O1 -march=native")
+    assert len(rows) == len(folders) == len(SAMPLE)
+    assert [row["status"] for row in rows if row["impl"] == "cpb/ref"] == ["pass"] * 4
+
+
+def test_exported_code_needs_no_flags_and_keeps_to_its_namespace():
+    require_program("clang")
+    candidates = Catalogue().matching("hashstreamgasiv")
+    best = max((each for each in candidates if not why_unavailable(each)), key=lambda e: e.rank)
+    folder = Path(run("export", "tree", best.label).stdout.strip())
+    renames = (f"#define crypto_aead_{call} space_{call}\n" for call in ("encrypt", "decrypt"))
+    (folder / "crypto_aead.h").write_text("".join(renames))
+    macros = ["-DCRYPTO_NAMESPACETOP=space", "-DCRYPTO_NAMESPACE(x)=space_##x"]
+    subprocess.run(["clang", "-march=native", *macros, "-c", *folder.glob("*.c")], check=True)
+    symbols = global_symbols(list(Path().glob("*.o")))
+    assert {"space_encrypt", "space_decrypt"} <= symbols
+    assert [symbol for symbol in symbols if not symbol.startswith("space_")] == []
+
+
+def test_nothing_is_overwritten_or_exported_in_vain():
+    source = Path(run("export", ".", "poly1305:ref").stdout.strip(), "poly1305.c")
+    run("export", ".", "poly1305:ref")
+    source.write_text("edited")
+    assert "overwrites nothing" in run("export", ".", "poly1305", status=2).stderr
+    assert (source.read_text(), os.listdir(source.parents[1])) == ("edited", ["ref"])
+    assert "refuses lengths" in run("export", ".", "ae2aaes", status=2).stderr
+    assert "no crypto_uhash" in run("export", ".", "ghash", status=2).stderr
+    run("new", "gf128", ".")
+    assert "overwrites nothing" in run("new", "gf128", ".", status=2).stderr
+    assert "--name takes" in run("new", "gf128", ".", "--name", "../x", status=2).stderr
+
+
+def test_new_folders_work():
+    for primitive in ("gf256", "nh", "speck128128xts", "hashstreampc"):
+        run("new", primitive, "my code")
+    rows = run_json("check", "*:mine", "--impl-dir", "my code", "--cflags", "-O1")
+    assert [row["status"] for row in rows] == ["pass"] * 4
+
+
+def test_the_tutorial():
+    for program in ("valgrind", "perf"):
+        require_program(program)
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
+    script = f'cpb() {{ "{sys.executable}" -m cpb "$@"; }}\n{"".join(blocks)}'
+    if subprocess.run(["perf", "stat", "true"], capture_output=True, check=False).returncode:
+        script = script.replace("cpb profile", "true")  # a container may forbid perf_event_open
+    result = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert re.search(r"fail +leak +valgrind +an address depends .* at mac.c:\d+", result.stdout)
+    assert re.search(r"pass +pass +valgrind", result.stdout)
+    assert re.search(r"poly1305:mine .* (faster|slower|same|inconclusive)", result.stdout)
+
+
+LEAD, CC = "20260330 box amd64 20260401 crypto_aead toy/timingleaks", "gcc_-O2_-DA_B"
+LINES = [
+    f"try a/b ok 900 1 2 crypto_aead/toy/x/y {CC} +0+5-5+0",
+    f"objsize crypto_aead/toy/x/y {CC} 5000 0 0 try",
+    f"objsize crypto_aead/toy/x/y {CC} 700 0 0 a.o",
+    f"try a fails 900 1 2 crypto_aead/toy/wrong {CC}",
+    f"tryfails crypto_aead/toy/crash {CC} error 139",
+    "implementation crypto_aead/toy/x/y -",
+    "cpuid Some-CPU_",
+    "cpucycles_implementation amd64-pmc",
+    f"compiler {CC} 12.2.0 ",
+    "encrypt_cycles 64 100 +900-2+2-3",
+    "encrypt_cycles 32000064 200 +0+0+0+0",
+    "encrypt_cycles 64 110 +0+0+0+0",
+]
+DATA = "".join(f"{LEAD} {line}\n" for line in LINES)
+
+
+def imported(content):
+    Path("data").write_bytes(content)
+    notes = []
+    return import_data(Path("data"), None, notes.append), notes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        DATA.encode(),
+        gzip.compress(f"{DATA}+ === the log\n".encode()),
+        DATA.replace("\n", "\r\n\r\n").replace(" ", " \t").encode("utf-16"),
+    ],
+    ids=["plain", "gzip", "windows"],
+)
+def test_import(content):
+    stored, notes = imported(content)
+    assert [(r.call, r.bytes, r.params["ad_bytes"], r.cycles) for r in stored.rows] == [
+        ("try", 1536, 1536, 900),
+        ("encrypt", 64, 0, 110),
+        ("encrypt", 64, 32, 200),
+    ]
+    assert {
+        (r.label, r.compiler, r.cflags, r.counter, r.unit, r.code_bytes) for r in stored.rows
+    } == {("toy:x/y", "gcc 12.2.0", "-O2 -DA_B", "amd64-pmc", "ticks", 700)}
+    assert [failure["impl"] for failure in stored.failures] == ["wrong", "crash"]
+    assert (notes, stored.warnings(), stored.provenance["cpu"]) == ([], [], "Some-CPU")
+    assert "box" not in stored.path.read_text()
+    assert verdict_on(*stored.rows[1:]) == "inconclusive"
+
+
+def test_import_names_what_is_wrong():
+    stored, notes = imported(DATA[:-5].encode())
+    assert (stored.rows[1].processes, "line 12 is cut short" in notes[0]) == ([100], True)
+    for text, cause in {
+        "": "not a SUPERCOP data file",
+        DATA + DATA.replace("box", "other"): "several hosts",
+        DATA.replace("crypto_aead", "crypto_kem"): "no timing",
+    }.items():
+        with pytest.raises(UsageError, match=cause):
+            imported(text.encode())
+
+
+def test_import_agrees_with_supercop_s_own_centres():
+    path = vector_file("supercop-data.txt")
+    run("import", path, "--out", "run")
+    rows = {(r.primitive, r.call, r.bytes): r for r in read_run("run").rows}
+    lines = [line.split() for line in path.read_text().splitlines() if " xor_cycles " in line]
+    assert lines
+    for *_, name, _, length, centre, _ in lines:
+        row = rows[name.partition("/")[0], "xor", int(length)]
+        assert min(abs(figure - int(centre)) for figure in row.processes) <= 0.5
+        assert (row.counter, row.unit) == ("amd64-tsc", "ticks")
