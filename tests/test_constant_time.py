@@ -16,7 +16,7 @@ from support import (
     write_toy_hash,
 )
 
-from cpb.building.libraries import Build, build_library, why_unavailable
+from cpb.building.libraries import Build, Toolchain, build_library, why_unavailable
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.constant_time import SANITIZER, VALGRIND, judge_secrecy, tracked_points
 from cpb.checking.trackers import UntrackableError, under_sanitizer, under_valgrind
@@ -35,10 +35,9 @@ def tools():
     require_program("clang")
 
 
-def toy(before, after=""):
+def toy(before, after="", cflags="-O2"):
     write_toy_hash("crypto_hash/toy/a", before, after)
-    build = Build(Catalogue(["."]).find("toy", "a"))
-    build = replace(build, toolchain=replace(build.toolchain, cflags="-O2"))
+    build = Build(Catalogue(["."]).find("toy", "a"), Toolchain(cflags=cflags))
     return build, build_library(build)
 
 
@@ -50,7 +49,7 @@ def test_each_method_names_the_line(track):
         assert planted in Path(leak.place.file).read_text().splitlines()[leak.place.line - 1]
     assert track(*toy(""), POINTS, 20) == []
     with pytest.raises(UntrackableError, match="reaches the output"):
-        track(*toy("", "*out = 0"), POINTS, 20)
+        track(*toy("", "memset(out, 0, 4)"), POINTS, 20)
 
 
 MAC = """#include "crypto_auth.h"
@@ -105,8 +104,21 @@ def test_a_kernel_that_valgrind_hides_is_never_passed_unseen():
         assert (found.verdict, found.method) == expected
 
 
+@pytest.mark.parametrize(
+    ("feature", "result"),
+    [("vaes", "_mm256_aesenc_epi128(x, x)"), ("vpclmulqdq", "_mm256_clmulepi64_epi128(x, x, 0)")],
+)
+def test_secrets_are_followed_through_instructions_that_valgrind_lacks(feature, result):
+    if feature not in this_machine().features:
+        pytest.skip(f"needs a CPU with {feature}")
+    kernel = f"__m256i x = _mm256_set1_epi8(inlen ? *in : 0); sum += table[{result}[0] & 255]"
+    flags = f"-O2 -include immintrin.h -mavx2 -m{feature}"
+    found = judge_secrecy(*toy(TABLE + kernel, cflags=flags), points=POINTS)
+    assert (found.verdict, found.method) == ("leak", SANITIZER)
+
+
 def test_could_not_tell_is_a_failure():
-    write_toy_hash("crypto_hash/toy/a", after="*out = 0")
+    write_toy_hash("crypto_hash/toy/a", after="memset(out, 0, 4)")
     (row,) = run_json("check", "--constant-time", "--impl-dir", ".", status=1)
     assert (row["status"], row["constant_time"]) == ("fail", "unknown")
     assert row["reason"].startswith("could not tell")

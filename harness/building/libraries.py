@@ -200,7 +200,8 @@ def build_library(build: Build) -> Binary:
     strictness = () if toolchain.sanitizers else ("-Wl,-z,defs",)
     flags = [*split_words(build.cflags, "--cflags"), *_LINK, *strictness]
     if implementation.folders:
-        outside = foreign.outside_libraries(implementation.folders, objects)
+        named = (flag for flag in flags if flag.startswith("-l") and flag != "-lm")
+        outside = (*named, *foreign.outside_libraries(implementation.folders, objects))
         flags += foreign.link_flags(implementation.folders)
     linked = link(toolchain.compiler, [_binding(build), *objects], [*flags, *outside, "-lm"], ".so")
     hashes = (known for path, known in linked.sources.items() if not path.startswith("/usr/"))

@@ -19,7 +19,7 @@ _TRACKERS = {VALGRIND: under_valgrind, SANITIZER: under_sanitizer}
 _LACKED_BY_VALGRIND = {"vaes", "vpclmulqdq", "avx512f", "sha_ni", "gfni", "sha3", "sve"}
 # Code that asks for one of these takes another path under Valgrind.
 _HIDDEN_BY_VALGRIND = {*_LACKED_BY_VALGRIND, "adx"}
-_FEATURE_QUERIES = (b"getauxval", b"/proc/cpuinfo")
+_FEATURE_QUERIES = (b"getauxval", b"/proc/cpuinfo", b"__x86_get_cpu", b"__cpu_model", b"dlopen")
 _EVERY_LENGTH_UP_TO, _GROWTH = 272, 32
 _MOST_LEAKS_NAMED = 3
 

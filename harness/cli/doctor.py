@@ -25,6 +25,11 @@ Accuracy = Annotated[
     bool, typer.Option("--accuracy", help="Measure the harness's own error. It takes minutes.")
 ]
 _NOISE_PROBES = 20000
+_TOOLS = (
+    ("g++", "g++", "implementations in C++"),
+    ("valgrind", "valgrind", "check --constant-time"),
+    ("perf", "linux-perf or linux-tools-generic", "profile"),
+)
 
 
 def _cpu() -> Findings:
@@ -43,6 +48,9 @@ def _compilers() -> Findings:
         absent = f"not installed (Debian and Ubuntu: {command})"
         yield command, find_compiler(command).name if shutil.which(command) else absent
     yield "compiler in use", find_compiler(default_cc()).name
+    for command, package, use in _TOOLS:
+        absent = f"not installed, but needed for {use} (Debian and Ubuntu: {package})"
+        yield command, "installed" if shutil.which(command) else absent
 
 
 def _peers() -> Findings:

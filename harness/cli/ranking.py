@@ -123,7 +123,7 @@ def finish(run: Run) -> None:
         {(b["primitive"], b["impl"], b.get("compiler"), b.get("cflags")) for b in builds}
     )
     for failure in run.failures:
-        line = f" (built with {failure['compiler']} {failure['cflags']})" if is_sweep else ""
+        line = f" (built with {failure.get('compiler')} {failure.get('cflags')})" * is_sweep
         label = f"{failure['primitive']}:{failure['impl']}"
         note(f"FAILED, not timed: {label} {failure['reason']}{line}")
     if run.failures:

@@ -50,7 +50,8 @@ static int call_on_secrets(enum call call, enum keying keying, struct arguments 
     int status = binding.calls[call][keying](&given, 1);
     reveal(&status, sizeof status);
     reveal(&given, sizeof given);
-    if (call == FIRST && !status && given.out_length) saw_secret_output |= is_concealed(a->out);
+    for (u64 i = 0; call == FIRST && !status && !saw_secret_output && i < given.out_length; i++)
+        saw_secret_output = is_concealed(a->out + i);
     reveal(a->out, a->out_length);
     reveal(a->extra, a->extra_length);
     a->out_length = given.out_length;
