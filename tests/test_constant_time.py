@@ -1,7 +1,6 @@
 """Each method catches planted leaks and passes a control, and our own code keeps its claim."""
 
 import random
-from dataclasses import replace
 from pathlib import Path
 
 import pytest

@@ -77,7 +77,9 @@ def test_each_choice_of_subroutine_is_a_checked_variant():
     core = """#include "crypto_core.h"
         #include "api.h"
         int crypto_core(unsigned char *out, const unsigned char *in, const unsigned char *key,
-                        const unsigned char *c) { return *out = *in %s *key * CRYPTO_KEYBYTES, 0; }"""
+                        const unsigned char *c) {
+            return *out = *in %s *key * CRYPTO_KEYBYTES, 0;
+        }"""
     for name, sign in {"ref": "+", "also": "+", "wrong": "-"}.items():
         write_implementation(f"crypto_core/add/{name}", core % sign, OUTPUTBYTES=1, KEYBYTES=1)
     steps = """unsigned char sum[crypto_core_add_OUTPUTBYTES] = {0};
@@ -96,6 +98,16 @@ def test_each_choice_of_subroutine_is_a_checked_variant():
         "outer+core_add-also": "pass",
         "outer+core_add-wrong": "fail",
     }
+
+
+def test_very_slow_code_is_swept_at_a_sample_of_lengths():
+    pause = "for (volatile int i = 0; n > 1000 && n < 2200 && i < 200000; i++) {}"
+    write_sum("crypto_hash/sum/ref", body=f"{pause} {SUM} *out = sum;")
+    write_sum("crypto_hash/sum/fast")
+    write_sum("crypto_hash/sum/wrong", body=f"int slip = n == 2134; {SUM} *out = sum + slip;")
+    found = outcomes("--timeout", 0.5, status=1)
+    assert found["wrong"] == ("fail", "wrong output: disagrees with ref at 2134 bytes")
+    assert (found["fast"][0], "a sample of lengths" in found["fast"][1]) == ("pass", True)
 
 
 def test_one_primitive_of_a_tree_does_not_spoil_another():
@@ -156,7 +168,9 @@ def test_integer_helpers(integers, kind, a, b):
 
 def test_a_sweep_shows_the_best_build_with_its_size():
     require_program("clang")
-    write_toy_hash("crypto_hash/toy/a", "static const char pad[PAD] = {1}; volatile int i = 0; sum *= pad[i]")
+    write_toy_hash(
+        "crypto_hash/toy/a", "static const char pad[PAD] = {1}; volatile int i = 0; sum *= pad[i]"
+    )
     sweep = [
         "--cc",
         "gcc",

@@ -88,7 +88,9 @@ class Product:
 
 def _first_error(output: str) -> str:
     lines = [line.strip() for line in output.splitlines() if line.strip()]
-    line = next((x for x in lines if re.search(r"error|undefined|multiple def", x, re.I)), None)
+    lines = [x for x in lines if not re.search("ld returned|linker command failed", x)]
+    complaint = re.compile(r"error|undefined|multiple def|relocation \w+ against|cannot find", re.I)
+    line = next(filter(complaint.search, lines), None)
     return re.sub(r"^.*?(?=undefined (reference|symbol)|multiple def)", "", line or output.strip())
 
 

@@ -30,6 +30,7 @@ class Transcript:
     keyed: list[bool]  # for each call, whether it has a keyed form
     answers: dict[str, str]
     state_bytes: int
+    is_thinned: bool = False  # the code was so slow that the sweep left lengths out
 
 
 def point_name(point: Point) -> str:
@@ -54,6 +55,7 @@ def _run(command: Sequence[object], features: str, limit: float) -> Transcript:
         sizes=[int(size) for size in outcome.named("sizes")[0]],
         keyed=[flag == "1" for flag in outcome.named("keyed")[0]],
         answers=dict(outcome.named("answer")),
+        is_thinned=bool(outcome.named("thinned")),
         state_bytes=int(outcome.named("state")[0][0]),
     )
 
@@ -81,7 +83,8 @@ def take_transcript(
         sorted(cpu_features(target)),
         library and (library_version(library, target), features),
     ]
-    tasks = ["small", f"sweep={primitive.sweep}", *([] if quick else ["big"])]
+    seconds = limit if build.implementation.folder and not launcher(target) else 0
+    tasks = ["small", f"sweep={primitive.sweep},{seconds:f}", *([] if quick else ["big"])]
     whole = _remembered([*command, *tasks], surroundings, features, limit)
     if not points:
         return whole

@@ -53,7 +53,8 @@ def _own_fault(primitive: Primitive, transcript: Transcript) -> str | None:
 
 
 def _difference(transcript: Transcript, reference: Transcript) -> str | None:
-    names = [name for name, a in transcript.answers.items() if reference.answers.get(name) != a]
+    known = transcript.answers | reference.answers if reference.is_thinned else reference.answers
+    names = [name for name, answer in transcript.answers.items() if known.get(name) != answer]
     if not names:
         return None
     if transcript.sizes != reference.sizes:
@@ -82,11 +83,14 @@ def _judge(subject: Examined, primitive: Primitive, jury: Mapping[Build, Examine
     if against and 2 * len(against) >= len(jury):
         name, difference = next(iter(against.items()))
         return Verdict("fail", f"wrong output: disagrees with {name} {difference}")
-    if primitive.checksums:
-        return Verdict("pass", "", subject)
-    alone = all(witness.binary == subject.binary for witness in jury.values())
-    support = "" if alone else ", but its implementations agree"
-    return Verdict("pass", f"unverified: {primitive.name} has no checksum{support}", subject)
+    doubts = []
+    if not primitive.checksums:
+        alone = all(witness.binary == subject.binary for witness in jury.values())
+        support = "" if alone else ", but its implementations agree"
+        doubts.append(f"unverified: {primitive.name} has no checksum{support}")
+    if any(each.transcript.is_thinned for each in (subject, *jury.values())):
+        doubts.append("compared at a sample of lengths, as a full sweep would pass --timeout")
+    return Verdict("pass", "; ".join(doubts), subject)
 
 
 def check_builds(

@@ -1,11 +1,12 @@
 /* Usage: checker LIBRARY KNOWN LEAST STEP MOST LEAST STEP MOST TASK...
  *
  * The two triples give the valid message lengths and second lengths. A TASK is `small`, `big`,
- * `sweep=LENGTH` or `at=LENGTH,SECOND_LENGTH`. The checker finds the faults that one implementation
- * shows by itself, and records its answers for check.py to compare. */
+ * `sweep=LENGTH[,SECONDS]` or `at=LENGTH,SECOND_LENGTH`. The checker finds the faults that one
+ * implementation shows by itself, and records its answers for verdicts.py to compare. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "checksum.h"
 
@@ -58,8 +59,18 @@ static struct arguments shifted_inputs(u64 *random) {
     return a;
 }
 
+/* Some reference code would take an hour, so past the deadline only a sample of lengths is tried.
+ */
+static int is_left_out(u64 length, clock_t deadline) {
+    enum { SAMPLE_STEP = 97 };
+    if (!deadline || length % SAMPLE_STEP == 0 || clock() < deadline) return 0;
+    record("thinned");
+    return 1;
+}
+
 /* Every length on random input, then on all-ones input, which provokes carries. */
-static void sweep(u64 longest) {
+static void sweep(u64 longest, double seconds) {
+    clock_t deadline = seconds ? clock() + seconds * CLOCKS_PER_SEC : 0;
     for (int all_ones = 0; all_ones < 2; all_ones++) {
         const char *name = all_ones ? "ones" : "sweep";
         enum depth depth = all_ones ? BRIEF : THOROUGH;
@@ -67,13 +78,15 @@ static void sweep(u64 longest) {
         fill_inputs(longest, all_ones);
         for (u64 length = 0; length <= longest; length++) {
             u64 second = pick_length(domain.second, SHORT_SECOND_LENGTH, next_random(&random));
-            record_case(name, shifted_inputs(&random), length, second, depth);
+            struct arguments inputs = shifted_inputs(&random);
+            if (!is_left_out(length, deadline)) record_case(name, inputs, length, second, depth);
         }
         for (u64 second = 0; has_second_length(&binding) && second <= longest; second++) {
             u64 length = pick_length(domain.message, SHORT_SECOND_LENGTH, next_random(&random));
             if (second > domain.second.most && second > 2 * SHORT_SECOND_LENGTH) break;
-            record_case(all_ones ? "ones2" : "sweep2", shifted_inputs(&random), length, second,
-                        BRIEF);
+            struct arguments inputs = shifted_inputs(&random);
+            if (is_left_out(second, deadline)) continue;
+            record_case(all_ones ? "ones2" : "sweep2", inputs, length, second, BRIEF);
         }
     }
 }
@@ -118,8 +131,9 @@ int main(int argc, char **argv) {
 
     for (char **task = argv + FIRST_TASK; *task; task++) {
         u64 length, second;
-        if (sscanf(*task, "sweep=%" SCNu64, &length) == 1) {
-            sweep(length);
+        double seconds = 0;
+        if (sscanf(*task, "sweep=%" SCNu64 ",%lf", &length, &seconds) >= 1) {
+            sweep(length, seconds);
         } else if (sscanf(*task, "at=%" SCNu64 ",%" SCNu64, &length, &second) == 2) {
             fill_inputs(length + second, 0);
             record_case("at", buffers, length, second, length > THOROUGH_LIMIT ? BRIEF : THOROUGH);
