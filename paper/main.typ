@@ -10,12 +10,15 @@
   #if data.machines != none [The measurements are from #data.machines.names.]
   #if data.error != none [On kernels of known cost the harness errs by at most #data.error.worst.]
   #for (key, name) in (brw: "the BRW hash", hashstream: "Hashstream", adiantum: "Adiantum", meshhash: "MeshHash") {
-    if data.at(key, default: none) != none [Of #name's #data.at(key).tally. ]
+    if data.at(key) != none [Of #name's #data.at(key).tally. ]
   }
   #if data.strategies != none [
     With delayed reduction the BRW hash takes #data.strategies.best.
   ]
-  We list the errata that we met, and test the hashes' bounds and MeshHash's strength.
+  #if data.statistics != none and data.attacks != none [
+    Statistically MeshHash-256 #data.statistics.verdict, and #data.attacks.tally attacks on its parts and reduced versions succeed.
+  ]
+  We also check the universal hashes' bounds, and list the errata that we met.
 ]
 
 = Introduction
@@ -37,6 +40,7 @@ The accompanying report gives every table in full, and accounts for each of the 
 #include "ciphers.typ"
 #include "models.typ"
 #include "bounds.typ"
+#include "meshhash.typ"
 #include "errata.typ"
 #include "limits.typ"
 

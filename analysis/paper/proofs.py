@@ -1,4 +1,4 @@
-"""What Sage showed of the hashes' bounds, and the forgeries that the errata allow."""
+"""What Sage showed of the hashes' bounds."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -32,7 +32,6 @@ _SCHEMES = {
     "hashstreampc": "Hashstream/PC",
     "hashstreamga": "Hashstream/GA",
 }
-_OUTCOMES = {"pass": Cell("succeeds"), "fail": Cell("fails"), "skip": Cell("not run")}
 
 
 def _choice_table(machines: Machines) -> Grid:
@@ -91,19 +90,3 @@ def bounds(machines: Machines, results: Results) -> Section:
         "toys": _toy_table(results),
         "messages": listed(f"{_messages(name)} for {title}" for name, title in _SCHEMES.items()),
     }
-
-
-def attack_table(caption: str, attacks: Iterable[Attack], results: Results) -> Section:
-    found = results.findings("attack")
-    tried = [(each, found[each.name]) for each in attacks if each.name in found]
-    rows = [
-        [*headings(attack.breaks, attack.does_not_break), _OUTCOMES[finding.status]]
-        for attack, finding in tried
-    ]
-    table = Grid(caption, headings("It breaks", "but not", "Here it"), rows)
-    succeeded = sum(finding.status == "pass" for _, finding in tried)
-    return {"table": table, "tally": f"{succeeded} of the {len(tried)}"} if tried else None
-
-
-def forgeries(results: Results) -> Section:
-    return attack_table("Forgeries against our compiled code, at full size.", ATTACKS, results)

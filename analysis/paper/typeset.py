@@ -9,7 +9,7 @@ from typing import Any
 
 import typst
 
-from cpb.analysis.paper import ciphers, errata, method, modelled, proofs, thesis
+from cpb.analysis.paper import attacks, ciphers, errata, meshhash, method, modelled, proofs, thesis
 from cpb.analysis.paper.wording import Machines, Section
 from cpb.analysis.results import Results
 from cpb.paths import PAPER, write_atomically
@@ -25,6 +25,13 @@ _OF_MEASURED_MACHINES: dict[str, Callable[[Machines], Section]] = {
     "hashstream": ciphers.hashstream,
     "adiantum": ciphers.adiantum,
     "errata": errata.errata,
+    "meshhash": meshhash.speed,
+}
+_OF_NO_MACHINE: dict[str, Callable[[Results], Section]] = {
+    "models": modelled.models,
+    "statistics": meshhash.statistics,
+    "attacks": attacks.on_meshhash,
+    "forgeries": attacks.forgeries,
 }
 
 
@@ -37,11 +44,10 @@ def paper_data(runs: Sequence[Run]) -> dict[str, Any]:
         "date": max((str(run.provenance.get("date"))[:10] for run in runs), default=""),
         "left_out": [each.name for each in every if each.rows and each not in machines],
         "names": [each.name for each in machines],
-        "models": modelled.models(every[0]),
         "bounds": proofs.bounds(machines, every[0]),
-        "forgeries": proofs.forgeries(every[0]),
         "coverage": method.coverage(machines or every[:1]),
         **{name: section(machines) for name, section in _OF_MEASURED_MACHINES.items()},
+        **{name: section(every[0]) for name, section in _OF_NO_MACHINE.items()},
     }
 
 
