@@ -116,6 +116,21 @@ def test_secrets_are_followed_through_instructions_that_valgrind_lacks(feature, 
     assert (found.verdict, found.method) == ("leak", SANITIZER)
 
 
+@needs_x86
+def test_an_intrinsic_that_the_sanitizer_cannot_follow_is_no_leak():
+    flags = "-O2 -include immintrin.h -maes -msse4.1"
+    load = "__m128i x = _mm_set_epi32(1, 2, 3, inlen ? *in : 0); "
+    with pytest.raises(UntrackableError, match=r"cannot follow a secret through .*code\.c"):
+        under_sanitizer(
+            *toy(load + "sum += _mm_mpsadbw_epu8(x, x, 1)[0]", cflags=flags), POINTS, 20
+        )
+    compared = """__m128i y = _mm_aeskeygenassist_si128(x, 0x36), z = _mm_set_epi32(0x53, 0, 1, 0);
+        z = _mm_aeskeygenassist_si128(z, 0x36);
+        if (z[0] != 0x7c6363556363637c || z[1] != (long long)0xed636355636363ed) abort();
+        sum += y[0]"""
+    assert under_sanitizer(*toy(load + compared, cflags=flags), POINTS, 20) == []
+
+
 def test_could_not_tell_is_a_failure():
     write_toy_hash("crypto_hash/toy/a", after="memset(out, 0, 4)")
     (row,) = run_json("check", "--constant-time", "--impl-dir", ".", status=1)

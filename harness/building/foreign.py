@@ -7,7 +7,7 @@ from pathlib import Path
 from cpb.building.compiler import Product, file_digest
 from cpb.building.headers import namespace, stand_in_folder, supercop_folder
 from cpb.building.probes import cpu_features
-from cpb.catalogue.folders import CPP_SUFFIXES, Folder
+from cpb.catalogue.folders import ASSEMBLY_SUFFIXES, CODE_SUFFIXES, CPP_SUFFIXES, Folder
 from cpb.catalogue.model import Implementation
 from cpb.paths import NATIVE
 
@@ -72,10 +72,12 @@ def compilations(linked: Sequence[Folder]) -> Iterator[tuple[Path, list[str], ob
     and the compiler does not report what an assembler includes."""
     for folder in linked:
         flags, files, is_cpp = supercop_flags(folder, linked), folder.files(), _is_cpp(folder)
-        contents = [(path, file_digest(path)) for path in files]
+        headers = [path for path in files if path.suffix in CODE_SUFFIXES]
         for source in folder.sources():
             language = ["-x", "c++"] if is_cpp and source.suffix == ".c" else []
-            yield source, [*flags, *language], contents
+            is_assembly = source.suffix in ASSEMBLY_SUFFIXES
+            salt = [(path, file_digest(path)) for path in files] if is_assembly else headers
+            yield source, [*flags, *language], salt
 
 
 def integer_helpers(objects: Iterable[Product]) -> list[Path]:

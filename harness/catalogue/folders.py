@@ -13,6 +13,7 @@ from cpb.errors import UsageError
 CHECKSUMS = ("checksumsmall", "checksumbig")
 ASSEMBLY_SUFFIXES, CPP_SUFFIXES = {".s", ".S"}, {".cc", ".cpp"}
 SOURCE_SUFFIXES = {".c", *ASSEMBLY_SUFFIXES, *CPP_SUFFIXES}
+CODE_SUFFIXES = {".h", ".hpp", ".inc", ".i", *SOURCE_SUFFIXES}
 _LAYOUT = "crypto_<operation>/<primitive>/<implementation>/api.h"
 
 

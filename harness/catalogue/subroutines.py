@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cpb.catalogue.folders import SOURCE_SUFFIXES, Folder, folders_with_api
+from cpb.catalogue.folders import CODE_SUFFIXES, Folder, folders_with_api
 
 _INCLUDE = re.compile(rb'^\s*#\s*include\s*["<](crypto_[a-z]+)_(\w+?)(?:_publicinputs)?\.h', re.M)
-_CODE_SUFFIXES = {".h", ".hpp", ".inc", ".i", *SOURCE_SUFFIXES}
 # A comparison of tags costs too little to be worth a variant.
 _NEVER_VARIED = "crypto_verify"
 
@@ -33,7 +32,7 @@ class Subroutines:
 
     def _called_by(self, caller: Folder) -> dict[str, list[Folder]]:
         if caller not in self._callees:
-            code = (path.read_bytes() for path in caller.files() if path.suffix in _CODE_SUFFIXES)
+            code = (path.read_bytes() for path in caller.files() if path.suffix in CODE_SUFFIXES)
             names = sorted({match for text in code for match in _INCLUDE.findall(text)})
             found = (self._candidates(caller, *map(bytes.decode, name)) for name in names)
             self._callees[caller] = {

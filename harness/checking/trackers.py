@@ -1,6 +1,7 @@
 """Follows secrets through an implementation, with Valgrind or with clang's MemorySanitizer."""
 
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -21,11 +22,16 @@ from cpb.paths import NATIVE
 from cpb.worker import run_worker
 
 _TRACKER = NATIVE / "secrets" / "tracker.c"
+_FOLLOWABLE = NATIVE / "secrets" / "followable.h"
 _SANITIZER = "-fsanitize=memory"
 _LEAK_KINDS = {"UninitCondition": "a branch", "UninitValue": "an address"}
 _SLOWDOWN = 10
 # In LLVM's assembly language: the text of an inline assembly statement, and its place.
 _INLINE_ASSEMBLY = re.compile(r' asm [a-z ]*"([^"]*)".*?(?:!dbg (!\d+)|$)', re.M)
+# Before an intrinsic that it does not know, the sanitizer reports any secret operand.
+_UNKNOWN_INTRINSIC = re.compile(
+    r"@__msan_warning.*\n.*\n\n.*\n.*call .*@llvm\.(?:x86|aarch64)\.(?!.*gather).*!dbg (!\d+)"
+)
 _ASKS_FOR_FEATURES = re.compile("cpuid|xgetbv")
 
 
@@ -100,16 +106,18 @@ def under_valgrind(
     return leaks and (leaks_of(build_library(build.with_line_numbers()).path) or leaks)
 
 
-def _barrier_lines(build: Build) -> set[int]:
-    """The lines of empty assembly statements. The sanitizer cannot see into any other kind."""
-    lines = set()
-    for product in compile_units(build, ["-S", "-emit-llvm", "-O0"]):
+def _blind_lines(build: Build) -> set[int]:
+    """Where a report is no leak: at empty assembly statements, and at unknown intrinsics."""
+    lines: set[int] = set()
+    for product in compile_units(build, ["-S", "-emit-llvm"]):
         code = product.path.read_text(errors="replace")
-        for text, place in _INLINE_ASSEMBLY.findall(code):
-            if text.strip() and not _ASKS_FOR_FEATURES.search(text):
-                raise UntrackableError("it cannot see into inline assembly")
-            lines |= set(re.findall(rf"^{place} = !DILocation\(line: (\d+)", code, re.M))
-    return set(map(int, lines))
+        statements = _INLINE_ASSEMBLY.findall(code)
+        if any(text.strip() and not _ASKS_FOR_FEATURES.search(text) for text, _ in statements):
+            raise UntrackableError("it cannot see into inline assembly")
+        places = {place for _, place in statements} | set(_UNKNOWN_INTRINSIC.findall(code))
+        numbers = re.findall(r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+)", code, re.M)
+        lines |= {int(line) for place, line in numbers if place in places}
+    return lines
 
 
 def under_sanitizer(
@@ -123,11 +131,11 @@ def under_sanitizer(
         )
     tracker = _program("clang", (_SANITIZER, "-DWITH_MEMORY_SANITIZER"), "clang libclang-rt-dev")
     # Optimisation would turn a branch into a selection, which the sanitizer lets through.
-    flags = f"{build.cflags} -w -O0 {_SANITIZER} -DCPB_NO_ASSEMBLY"
+    flags = f"{build.cflags} -w -O0 {_SANITIZER} -include {shlex.quote(str(_FOLLOWABLE))}"
     build = replace(build, toolchain=replace(build.toolchain, cc="clang", cflags=flags))
     build = build.with_line_numbers()
     try:
-        barriers, library = _barrier_lines(build), build_library(build).path
+        blind, library = _blind_lines(build), build_library(build).path
     except ImplementationError as error:
         raise UntrackableError(f"with clang the code {error}") from None
     with tempfile.TemporaryDirectory() as folder:
@@ -138,11 +146,10 @@ def under_sanitizer(
         report = "".join(log.read_text(errors="replace") for log in Path(folder).iterdir())
     frame = re.search(rf"^frame 0x(\w+) .*{library.name}$", report, re.M)
     if frame and "use-of-uninitialized-value" in report:
-        place = innermost_own(source_places(library, [int(frame[1], 16)])[0])
-        if place.line in barriers:
-            raise UntrackableError(
-                f"it loses a secret in the assembly at {place.file}:{place.line}"
-            )
+        (places,) = source_places(library, [int(frame[1], 16)])
+        place = innermost_own(places)
+        if places[0].line in blind:
+            raise UntrackableError(f"it cannot follow a secret through {place.file}:{place.line}")
         return [Leak("a branch or an address", place)]
     if fault:
         raise UntrackableError(fault)
