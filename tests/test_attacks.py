@@ -1,0 +1,55 @@
+"""The attacks on MeshHash. Their results are hashed again here, by the model of its own tests."""
+
+from random import Random
+
+import pytest
+from support import run, run_json
+from test_meshhash import model
+
+from cpb.catalogue.designs import Design
+from cpb.lab.meshhash import full_size, reduced, structure
+
+
+def assert_collides(data, feedback=False):
+    texts = [f"{int(m, 16):0{4 * len(m)}b}"[: data["bits"]] for m in data["messages"]]
+    first, second = (model(text, "", Design(**data["design"]), feedback) for text in texts)
+    assert texts[0] != texts[1]
+    assert (first == second) != data["stopped"]
+
+
+def test_the_quick_attacks_and_what_feedback_stops():
+    quick = [row["name"] for row in run_json("attack", "--list", "meshhash*") if row["quick"]]
+    rows = {row["name"]: row for row in run_json("attack", *quick, "--seed", "4")}
+    assert {row["status"] for row in rows.values()} == {"pass"}
+    stopped = {name for name, row in rows.items() if row["data"]["stopped"]}
+    assert stopped == {
+        f"meshhash2-{n}" for n in ("differential", "one-pipe", "two-pipes", "middle-8")
+    }
+    for name, row in rows.items():
+        if "design" in row["data"]:
+            assert_collides(row["data"], name.startswith("meshhash2"))
+    assert rows["meshhash-differential"]["data"]["fixed_bits"] == 27
+
+
+def test_the_slow_searches_at_small_sizes_and_from_two_seeds():
+    found = [reduced.two_pipes("meshhash", Random(seed), 32).data for seed in (1, 2, 1)]
+    assert found[0]["messages"] == found[2]["messages"] != found[1]["messages"]
+    for data in (found[0], reduced.middle("meshhash", Random(1), 12, 4).data):
+        assert_collides(data)
+
+
+def test_a_false_result_is_not_confirmed():
+    for primitive in ("meshhash", "meshhash2"):
+        calls = structure.meshhash(primitive, pipes=1)
+        assert reduced.confirm(calls, [1, 2], [1, 3], "").status == "fail"
+        assert reduced.confirm(calls, [1, 2], [1, 2], "").status == "fail"
+
+
+@pytest.mark.parametrize("attack", [full_size.sbox_xor, full_size.sbox_additive])
+def test_a_stronger_sbox_resists(attack, monkeypatch):
+    monkeypatch.setattr(full_size, "meshhash", lambda name: structure.meshhash(name, layers=6))
+    assert attack("meshhash", Random(1)).status == "fail"
+
+
+def test_an_unknown_attack():
+    assert "meshhash-one-pipe" in run("attack", "meshhash-onepipe", status=2).stderr
