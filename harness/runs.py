@@ -112,15 +112,20 @@ def _unpacked(content: bytes) -> bytes:
     return b"".join(parts) if parts else content
 
 
-def read_run(path: str | Path) -> Run:
-    """Keeps every whole row. A row that was taken again replaces the earlier one."""
-    path = Path(path)
+def numbered_lines(path: Path, kind: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, however the file was compressed or saved."""
     try:
         text = decode_text(_unpacked(path.read_bytes()))
     except (OSError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"cannot read the run {path}: {cause}") from None
-    lines = [(number, line) for number, line in enumerate(_LINE_END.split(text), 1) if line.strip()]
+        raise UsageError(f"cannot read the {kind} {path}: {cause}") from None
+    return [(number, line) for number, line in enumerate(_LINE_END.split(text), 1) if line.strip()]
+
+
+def read_run(path: str | Path) -> Run:
+    """Keeps every whole row. A row that was taken again replaces the earlier one."""
+    path = Path(path)
+    lines = numbered_lines(path, "run")
     run = Run(path, _header(path, lines[0][1] if lines else ""))
     rows: dict[object, Row] = {}
     for number, line in lines[1:]:

@@ -110,6 +110,14 @@ def test_very_slow_code_is_swept_at_a_sample_of_lengths():
     assert (found["fast"][0], "a sample of lengths" in found["fast"][1]) == ("pass", True)
 
 
+def test_a_missing_part_of_the_tree_is_named():
+    write_sum("crypto_hash/sum/a", '#include "crypto_core_salsa20.h"')
+    write_sum("crypto_hash/sum/b", '#include "ecrypt-portable.h"')
+    found = outcomes(status=1)
+    assert "it calls crypto_core/salsa20" in found["a"][1]
+    assert "SUPERCOP's include/" in found["b"][1]
+
+
 def test_one_primitive_of_a_tree_does_not_spoil_another():
     write_toy_hash("crypto_hash/toy/a")
     write_toy_hash("crypto_hash/broken/a")

@@ -10,8 +10,6 @@ from cpb.analysis.paper.wording import Machines, Section, counted, listed
 from cpb.analysis.quantities import Quantity
 from cpb.analysis.results import Results
 from cpb.findings import Finding
-from cpb.lab.attack import Attack
-from cpb.lab.forgeries import ATTACKS
 from cpb.proving.bounds import EPSILONS
 from cpb.proving.usage import log2_of, usage_limit
 

@@ -41,6 +41,16 @@ def why_not_here(implementation: Implementation, target: str) -> str | None:
     return None
 
 
+def with_advice(complaint: str) -> str:
+    """For code that was copied out of SUPERCOP without what it includes."""
+    missing = re.search(r"fatal error: '?([\w-]+)\.h(?:: No such file|' file not found)", complaint)
+    if missing and missing[1].startswith(("estream-", "ecrypt-", "brg_endian")):
+        return f"{complaint} (copy SUPERCOP's include/ to the top of this tree)"
+    if missing and (called := re.fullmatch(r"(crypto_[a-z]+)_(\w+)", missing[1])):
+        return f"{complaint} (it calls {called[1]}/{called[2]}, which this tree lacks)"
+    return complaint
+
+
 def namespace_flags(space: str) -> list[str]:
     return [f"-DCRYPTO_NAMESPACETOP={space}", f"-DCRYPTO_NAMESPACE(x)={space}_##x"]
 

@@ -184,10 +184,13 @@ def compile_units(build: Build, more_flags: Sequence[str] = ()) -> list[Product]
     cpu = [this_machine().identity, sorted(this_machine().features)]
     linked = implementation.folders
     compilations = foreign.compilations(linked) if linked else _our_compilations(implementation)
-    objects = [
-        compile_object(compiler, source, [*flags, *chosen], [cpu, salt])
-        for source, flags, salt in compilations
-    ]
+    try:
+        objects = [
+            compile_object(compiler, source, [*flags, *chosen], [cpu, salt])
+            for source, flags, salt in compilations
+        ]
+    except ImplementationError as error:
+        raise ImplementationError(foreign.with_advice(str(error))) from None
     return objects + [compile_object(compiler, s, chosen) for s in foreign.integer_helpers(objects)]
 
 

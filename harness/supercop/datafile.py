@@ -1,15 +1,11 @@
 """Reads SUPERCOP's `data` file: version, host, ABI, date, operation, primitive/class, kind, ..."""
 
-import gzip
 import re
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cpb.catalogue.folders import decode_text
 from cpb.catalogue.operations import OPERATIONS
-from cpb.errors import UsageError
+from cpb.runs import numbered_lines
 
 _DEVIATIONS = re.compile(r"([+-]\d{1,20})+")
 _LEADING = re.compile(r"\d{8} \S+ \S+ \d{8} crypto_\w+ \S+ \S+")
@@ -40,18 +36,6 @@ class Data:
     failures: dict[Subject, str] = field(default_factory=dict)
     code_bytes: dict[Subject, dict[str, int]] = field(default_factory=dict)
     damaged_lines: list[int] = field(default_factory=list)
-
-
-def _lines(path: Path) -> Iterator[tuple[int, list[str]]]:
-    try:
-        content = path.read_bytes()
-        text = decode_text(gzip.decompress(content) if content[:2] == b"\x1f\x8b" else content)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"cannot read {path}: {cause}") from None
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if (words := line.split()) and words[0] != "+":  # a plus marks the run's log
-            yield number, words
 
 
 def _call(operation: str, kind: str) -> str:
@@ -103,6 +87,8 @@ class _Reader:
 
     def read(self, words: list[str]) -> None:
         """Raises ValueError or LookupError for a damaged line."""
+        if words[0] == "+":  # the run's log
+            return
         if not _LEADING.fullmatch(" ".join(words[:7])):
             raise ValueError
         version, host, abi, date, operation, name, kind, *rest = words
@@ -132,9 +118,9 @@ def _built(place: Subject, path: str = "", compiler: str = "") -> Subject:
 
 def read_data(path: Path) -> Data:
     reader = _Reader()
-    for number, words in _lines(path):
+    for number, line in numbered_lines(path, "data file"):
         try:
-            reader.read(words)
+            reader.read(line.split())
         except (ValueError, LookupError):
             reader.data.damaged_lines.append(number)
     return reader.data
