@@ -5,9 +5,12 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from support import require_program, run
 
 from cpb.analysis.paper.typeset import write_paper
+from cpb.errors import UsageError
+from cpb.findings import Finding
 from cpb.paths import REFERENCE_RUNS
 from cpb.runs import read_run
 
@@ -56,3 +59,11 @@ def test_without_runs_each_part_says_so():
     text = text_from()
     assert text.count(ABSENT) >= 6
     assert " holds on " not in text
+
+
+def test_a_damaged_finding_is_an_error_and_leaves_the_old_paper():
+    Path("paper.pdf").write_text("old")
+    stored = replace(doctored("A", 1), rows=[], findings=[Finding("attack", "x", "pass", "")])
+    with pytest.raises(UsageError, match=r"damaged.*breaks"):
+        write_paper([stored], Path("paper.pdf"))
+    assert Path("paper.pdf").read_text() == "old"

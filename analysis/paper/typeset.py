@@ -12,6 +12,7 @@ import typst
 from cpb.analysis.paper import attacks, ciphers, errata, meshhash, method, modelled, proofs, thesis
 from cpb.analysis.paper.wording import Machines, Section
 from cpb.analysis.results import Results
+from cpb.errors import UsageError
 from cpb.paths import PAPER, write_atomically
 from cpb.runs import Run
 
@@ -52,7 +53,10 @@ def paper_data(runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def write_paper(runs: Sequence[Run], path: Path) -> None:
-    inputs = {"data": json.dumps(paper_data(runs), default=asdict)}
+    try:
+        inputs = {"data": json.dumps(paper_data(runs), default=asdict)}
+    except (LookupError, TypeError, ArithmeticError) as error:
+        raise UsageError(f"a finding in these runs is damaged or unknown: {error!r}") from None
     pdf = typst.compile(str(PAPER / "main.typ"), sys_inputs=inputs, ignore_system_fonts=True)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, pdf)
