@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from cpb.cli import model, own_code, prove
 from cpb.cli.attack import attack
 from cpb.cli.bench import bench
 from cpb.cli.check import check
@@ -18,6 +17,9 @@ from cpb.cli.doctor import doctor
 from cpb.cli.lab import stats, stream
 from cpb.cli.library import library
 from cpb.cli.listing import list_implementations
+from cpb.cli.model import model
+from cpb.cli.own_code import export, import_file, new, profile
+from cpb.cli.prove import limits, prove
 from cpb.cli.reporting import paper, report, reproduce
 from cpb.cli.terminal import note
 from cpb.errors import CpbError, ImplementationError
@@ -30,12 +32,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(doctor)
-app.command("list")(list_implementations)
-for command in (check, bench, compare, reproduce, report, paper, library, stats, stream, attack):
-    app.command()(command)
-for name, more in (model.COMMANDS | prove.COMMANDS | own_code.COMMANDS).items():
-    app.command(name)(more)
+_OTHER_NAMES = {"list_implementations": "list", "import_file": "import"}
+for command in (
+    *(doctor, list_implementations, check, bench, compare, profile, model),
+    *(reproduce, report, paper, prove, limits, stats, stream, attack),
+    *(new, export, import_file, library),
+):
+    app.command(_OTHER_NAMES.get(command.__name__))(command)
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -67,7 +70,9 @@ def main() -> None:
         app(prog_name="cpb")
     except SystemExit as stopped:
         if stopped.code in (128 + signal.SIGINT, 128 + signal.SIGTERM):
-            note("cpb: stopped. Finished rows are kept; `cpb bench --resume RUN` continues a run.")
+            resumes = {"bench", "reproduce"} & set(sys.argv[1:2])
+            advice = " `cpb bench --resume RUN` continues a run." if resumes else ""
+            note(f"cpb: stopped. What was stored is kept.{advice}")
         raise
     except CpbError as error:
         note(f"cpb: {error}")

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -163,6 +163,3 @@ def model(
         }
     name = experiment.PAPERS_RUN if papers else experiment.EXPERIMENT
     return _report(_model(name, cells, catalogue, out), form)
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"model": model}

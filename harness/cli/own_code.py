@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,6 @@ import typer
 from cpb.building.libraries import best_of, why_unavailable
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
-from cpb.cli.profile import profile
 from cpb.cli.tables import show_records
 from cpb.cli.terminal import note, progress_display
 from cpb.errors import UsageError
@@ -85,11 +83,3 @@ def import_file(
         records = [dict(zip(columns, k, strict=True)) | {"rows": n} for k, n in counts.items()]
         show_records(form, records, [*columns, "rows"])
     note(f"Stored {len(run.rows)} rows and {len(run.failures)} failed builds in {run.path}")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "new": new,
-    "profile": profile,
-    "export": export,
-    "import": import_file,
-}

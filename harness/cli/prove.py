@@ -1,6 +1,5 @@
 """`cpb prove` and `cpb limits`."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from itertools import chain
 from typing import Annotated
@@ -100,6 +99,3 @@ def limits(
     notes = ["The limit is on messages: shorter ones mean less data. Add the cipher's insecurity."]
     notes += [f"{name} assumes: {SCHEMES[name].assumes}." for name in names]
     show(form, list(map(asdict, found)), [table], notes)
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"prove": prove, "limits": limits}

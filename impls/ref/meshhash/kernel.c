@@ -3,6 +3,9 @@
  * A vector multiplies 64-bit words no faster than the integer unit, but beside it. So with many
  * pipes, over half of them go into vectors. Lane l of vector v holds pipe VECTORS l + v:
  * a pipe's neighbour is then in the same lane of the next vector, and a round has one shuffle. */
+#ifndef __clang__
+#pragma GCC optimize("no-schedule-insns2") /* the order written is 4% faster on Zen 3 */
+#endif
 #include "steps.h"
 
 #if (defined(CPB_LEVEL_AVX2) || defined(CPB_LEVEL_AVX512)) && CPB_PIPES >= 16 && !CPB_FEEDBACK
@@ -55,12 +58,11 @@ INLINE void absorb_block(u64 x[PIPES], struct meshhash *h, const u8 *in) {
     __asm__("" : "+m"(inputs));
     UNROLLED
     for (int round = 0; round < PIPES; round++) {
-        u64 next = x[0];
+        u64 first = x[0];
         UNROLLED
-        for (int i = PIPES - 1; i >= 0; i--) {
-            u64 old = x[i], input = i ? ((u64 *)inputs[round])[i - 1] : word_at(in, round);
-            x[i] = (turned(old ^ input, i) + next) & WORD_MASK, next = old;
-            __asm__ volatile("" : "+r"(x[i])); /* keeps the order written */
+        for (int i = 0; i < PIPES; i++) {
+            u64 input = i ? ((u64 *)inputs[round])[i - 1] : word_at(in, round);
+            x[i] = (turned(x[i] ^ input, i) + (i + 1 < PIPES ? x[i + 1] : first)) & WORD_MASK;
         }
         keep_feedback(h, round, x);
     }
