@@ -18,7 +18,8 @@ from cpb.cli.lab import stats, stream
 from cpb.cli.library import library
 from cpb.cli.listing import list_implementations
 from cpb.cli.model import model
-from cpb.cli.own_code import export, import_file, new, profile
+from cpb.cli.own_code import export, import_file, new
+from cpb.cli.profile import profile
 from cpb.cli.prove import limits, prove
 from cpb.cli.reporting import paper, report, reproduce
 from cpb.cli.terminal import note
