@@ -3,10 +3,11 @@
  * A vector multiplies 64-bit words no faster than the integer unit, but beside it. So with many
  * pipes, over half of them go into vectors. Lane l of vector v holds pipe VECTORS l + v:
  * a pipe's neighbour is then in the same lane of the next vector, and a round has one shuffle. */
-#ifndef __clang__
+#include "steps.h"
+
+#if CPB_PIPES <= 9 && !defined(__clang__)
 #pragma GCC optimize("no-schedule-insns2") /* the order written is 4% faster on Zen 3 */
 #endif
-#include "steps.h"
 
 #if (defined(CPB_LEVEL_AVX2) || defined(CPB_LEVEL_AVX512)) && CPB_PIPES >= 16 && !CPB_FEEDBACK
 #ifdef CPB_LEVEL_AVX512
