@@ -1,12 +1,14 @@
 """Each method catches planted leaks and passes a control, and our own code keeps its claim."""
 
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
 from scipy.stats import ttest_ind
 from support import (
     OPTIMISED,
+    STRICT,
     needs_x86,
     require_program,
     run,
@@ -21,6 +23,7 @@ from cpb.checking.constant_time import SANITIZER, VALGRIND, judge_secrecy, track
 from cpb.checking.trackers import UntrackableError, under_sanitizer, under_valgrind
 from cpb.machine import this_machine
 from cpb.measuring.leakage import THRESHOLD, largest_t, welch_t
+from cpb.paths import IMPLS, NATIVE
 
 TABLE = "static volatile char table[256]; "
 BRANCH = TABLE + "if (inlen == 19 && in[7] & 1) table[0]++"
@@ -49,6 +52,12 @@ def test_each_method_names_the_line(track):
     assert track(*toy(""), POINTS, 20) == []
     with pytest.raises(UntrackableError, match="reaches the output"):
         track(*toy("", "memset(out, 0, 4)"), POINTS, 20)
+
+
+@pytest.mark.parametrize("line", [["gcc"], ["clang", "-DWITH_MEMORY_SANITIZER"]])
+def test_the_tracker_compiles_without_a_warning(line):
+    flags = [*STRICT.split(), f"-I{NATIVE}", f"-I{IMPLS / 'include'}", "-O2", "-c"]
+    subprocess.run([*line, *flags, NATIVE / "secrets" / "tracker.c"], check=True)
 
 
 MAC = """#include "crypto_auth.h"
@@ -118,7 +127,7 @@ def test_secrets_are_followed_through_instructions_that_valgrind_lacks(feature, 
 
 @needs_x86
 def test_an_intrinsic_that_the_sanitizer_cannot_follow_is_no_leak():
-    flags = "-O2 -include immintrin.h -maes -msse4.1"
+    flags = "-O2 -include wmmintrin.h -include smmintrin.h -maes -msse4.1"
     load = "__m128i x = _mm_set_epi32(1, 2, 3, inlen ? *in : 0); "
     with pytest.raises(UntrackableError, match=r"cannot follow a secret through .*code\.c"):
         under_sanitizer(

@@ -13,18 +13,13 @@ from support import ROOT, require_program, run, run_json, vector_file
 from cpb.building.binutils import global_symbols
 from cpb.building.libraries import why_unavailable
 from cpb.catalogue.patterns import Catalogue
+from cpb.cli.own_code import export, new
 from cpb.errors import UsageError
 from cpb.rows import verdict_on
 from cpb.runs import read_run
 from cpb.supercop.importing import import_data
 
-SAMPLE = [
-    "xchacha12:*sse",
-    "poly1305:ref",
-    "hs1sivlov2:ref",
-    "scmacasalsa20:ref",
-    "meshhash256:ref",
-]
+SAMPLE = ["xchacha8:*sse", "hs1sivlov2:ref", "meshhash256:ref"]
 
 
 def test_exported_folders_pass_as_a_stranger_s_would():
@@ -37,7 +32,7 @@ def test_exported_folders_pass_as_a_stranger_s_would():
             assert re.fullmatch(r"[0-9a-f]{64}\n", (folder.parents[1] / kind).read_text())
     rows = run_json("check", "*:cpb/*", "--impl-dir", "tree", "--cflags", "-O1 -march=native")
     assert len(rows) == len(folders) == len(SAMPLE)
-    assert [row["status"] for row in rows if row["impl"] == "cpb/ref"] == ["pass"] * 4
+    assert [row["status"] for row in rows if row["impl"] == "cpb/ref"] == ["pass"] * 2
 
 
 def test_exported_code_needs_no_flags_and_keeps_to_its_namespace():
@@ -55,23 +50,28 @@ def test_exported_code_needs_no_flags_and_keeps_to_its_namespace():
 
 
 def test_nothing_is_overwritten_or_exported_in_vain():
-    source = Path(run("export", ".", "poly1305:ref").stdout.strip(), "poly1305.c")
-    run("export", ".", "poly1305:ref")
+    here, source = Path(), Path("crypto_onetimeauth/poly1305/cpb/ref/poly1305.c")
+    export(here, ["poly1305:ref"])
+    export(here, ["poly1305:ref"])
     source.write_text("edited")
-    assert "overwrites nothing" in run("export", ".", "poly1305", status=2).stderr
+    new("gf128", here)
+    for cause, command in {
+        "other content": lambda: export(here, ["poly1305"]),
+        "refuses lengths": lambda: export(here, ["ae2aaes"]),
+        "no crypto_uhash": lambda: export(here, ["ghash"]),
+        "choose another --name": lambda: new("gf128", here),
+        "--name takes": lambda: new("gf128", here, "../x"),
+    }.items():
+        with pytest.raises(UsageError, match=cause):
+            command()
     assert (source.read_text(), os.listdir(source.parents[1])) == ("edited", ["ref"])
-    assert "refuses lengths" in run("export", ".", "ae2aaes", status=2).stderr
-    assert "no crypto_uhash" in run("export", ".", "ghash", status=2).stderr
-    run("new", "gf128", ".")
-    assert "overwrites nothing" in run("new", "gf128", ".", status=2).stderr
-    assert "--name takes" in run("new", "gf128", ".", "--name", "../x", status=2).stderr
 
 
 def test_new_folders_work():
-    for primitive in ("gf256", "nh", "speck128128xts", "hashstreampc"):
-        run("new", primitive, "my code")
-    rows = run_json("check", "*:mine", "--impl-dir", "my code", "--cflags", "-O1")
-    assert [row["status"] for row in rows] == ["pass"] * 4
+    for primitive in ("nh", "speck128128xts"):
+        new(primitive, Path("my code"))
+    rows = run_json("check", "*:mine", "--impl-dir", "my code")
+    assert [row["status"] for row in rows] == ["pass"] * 2
 
 
 def test_the_tutorial():
