@@ -2,8 +2,7 @@ brw:
   type: thesis
   title: "A New Universal Hash Function: Its Integration with Block and Stream Ciphers for Encryption and Authentication"
   author: Ghosh, Sebati
-  genre: M.Tech dissertation
-  organization: Indian Statistical Institute, Kolkata
+  genre: M.Tech dissertation, Indian Statistical Institute, Kolkata
   date: 2015
 hashstream:
   type: article

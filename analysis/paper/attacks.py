@@ -30,9 +30,9 @@ def _share(findings: Collection[Finding], outcome: str = "succeeds") -> str:
 
 def forgeries(results: Results) -> Section:
     found = [f for name, f in results.findings("attack").items() if not name.startswith("meshhash")]
-    rows = [[_scope(each), Cell(_outcome(each))] for each in found]
+    rows = [[Cell("", aside=each.name), _scope(each), Cell(_outcome(each))] for each in found]
     caption = "Forgeries against our compiled code, at full size."
-    table = Grid(caption, headings("The attack breaks", "Here it"), rows)
+    table = Grid(caption, headings("Attack", "It breaks", "Here it"), rows)
     return {"table": table, "tally": _share(found)} if found else None
 
 
@@ -54,7 +54,7 @@ def on_meshhash(results: Results) -> Section:
     if not first:
         return None
     rows = [
-        [Cell(name), _scope(each), *headings(_outcome(each), _outcome(second.get(name)))]
+        [Cell("", aside=name), _scope(each), *headings(_outcome(each), _outcome(second.get(name)))]
         for name, each in first.items()
     ]
     header = headings("Attack", "It breaks", "MeshHash", "MeshHash2")
