@@ -23,7 +23,12 @@ INLINE void absorb_block(u64 x[PIPES], struct meshhash *h, const u8 *in) {
     UNROLLED
     for (int l = 0; l < LANES; l++) lane[l] = l;
     UNROLLED
-    for (int i = 0; i < VECTORS * LANES; i++) y[i % VECTORS][i / VECTORS] = x[i];
+    for (int v = 0; v < VECTORS; v++) {
+        words gathered = {0};
+        UNROLLED
+        for (int l = 0; l < LANES; l++) gathered[l] = x[VECTORS * l + v];
+        y[v] = gathered;
+    }
     NOT_UNROLLED
     for (int round = 0; round < PIPES; round++) {
         u64 data = word_at(in, round), first = y[0][0];
