@@ -13,7 +13,7 @@ from cpb.papers import brw as thesis
 _STRATEGIES = {strategy: strategy for strategy in thesis.STRATEGIES}
 _LEVELS = {f"{s} + {level}": (s, level) for s in thesis.STRATEGIES for level in thesis.LEVELS}
 _SIZES = {f"{size} B": size for size in thesis.TABLE_SIZES}
-_FEATURE_LEVELS = ("sse", "avx2", "avx512", "vpclmul")
+_FEATURE_LEVELS = ("sse", "avx2", "avx512", "vpclmul", "crypto", "aarch64", "armv7")
 _SCHEME_NAMES = {"scmaca": "SC-MACa", "ae2a": "AE-2a"}
 _PRINTED = Printed()
 
@@ -95,8 +95,8 @@ def our_variants(ours: Measured, bits: int) -> Html:
             return ours.at_table_length(column, bits, impl)
         return ours.results.per_byte(f"brwhorner{bits}:{impl}", column)
 
-    rows = {"best of the thesis's strategies": "pclmul/*-b[1-4]*"}
-    rows |= {f"delayed-{level}": f"pclmul/delayed-{level}" for level in _FEATURE_LEVELS}
+    rows = {"best of the thesis's strategies": "*/*-b[1-4]*"}
+    rows |= {f"delayed-{level}": f"*/delayed-{level}" for level in _FEATURE_LEVELS}
     columns: dict[str, str | int] = {"product": "gf", "BRW": "brw", "Horner": "horner"}
     columns |= {f"hash, {name}": size for name, size in _SIZES.items()}
     caption = f"Our variants in GF(2^{bits}). Cycles per multiplication, and else cycles per byte"
@@ -116,10 +116,10 @@ def strategy_by_batch(ours: Measured) -> Html:
 
 def cost_by_length(ours: Measured) -> Html:
     lines = {
-        "brwhorner128, our best": "brwhorner128:pclmul/delayed-*",
+        "brwhorner128, our best": "brwhorner128:*/delayed-*",
         "brwhorner128, karatsuba-shift + 5": f"brwhorner128:{thesis.THESIS_FAVOURITE}",
-        "brwhorner256, our best": "brwhorner256:pclmul/delayed-*",
-        "horner128, our best": "horner128:pclmul/delayed-*",
+        "brwhorner256, our best": "brwhorner256:*/delayed-*",
+        "horner128, our best": "horner128:*/delayed-*",
         "GMAC, OpenSSL": "aes128gmac:peers/openssl",
         "GMAC, libgcrypt": "aes128gmac:peers/libgcrypt",
         **{f"SHA-{n}, fastest peer": f"sha{n}:peers/*" for n in (1, 256, 512)},

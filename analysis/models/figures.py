@@ -125,9 +125,10 @@ class Models:
         return next(model for model in self._models.values() if model.core.in_paper == cpu)
 
     @staticmethod
-    def load() -> "Models":
+    def load(*more: Path) -> "Models":
         """The reference runs, and over them the user's from `--papers` and `--validate`."""
-        return Models([*_reference_runs(), *map(read_run, sorted(USER_RUNS.glob("*-model-*-*")))])
+        paths = [*sorted(USER_RUNS.glob("*-model-*-*.jsonl")), *filter(Path.exists, more)]
+        return Models([*_reference_runs(), *map(read_run, paths)])
 
 
 @cache

@@ -104,10 +104,10 @@ def _model(
     return outcomes
 
 
-def _report(outcomes: dict[Core, experiment.Outcome], form: opt.Format) -> None:
+def _report(outcomes: dict[Core, experiment.Outcome], out: Path | None, form: opt.Format) -> None:
     from cpb.analysis.models.figures import Models
 
-    models = Models.load()
+    models = Models.load(*filter(None, [out]))
     summaries = {core: list(map(_summary, each.records)) for core, each in outcomes.items()}
     notes = [f"{core.name}: {models.of(core.name).standing}" for core in outcomes]
     tables = [_table(core, records) for core, records in summaries.items() if records]
@@ -162,4 +162,4 @@ def model(
             for core in cores
         }
     name = experiment.PAPERS_RUN if papers else experiment.EXPERIMENT
-    return _report(_model(name, cells, catalogue, out), form)
+    return _report(_model(name, cells, catalogue, out), out, form)

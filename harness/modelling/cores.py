@@ -7,6 +7,8 @@ from cpb.building.targets import HOST
 from cpb.errors import unknown_name
 
 COUNTER_PREFIX = "model:"
+# Cores with the same extensions share a CPU of qemu, and so their checks.
+_ARMV8, _ARMV7 = "aarch64:cortex-a72", "armv7:cortex-a7"
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,12 @@ class Core:
 CORES = {
     core.name: core
     for core in (
-        Core("cortex-a72", "cortex-a72", "aarch64:cortex-a72", in_paper="Cortex-A72"),
-        Core("cortex-a72-no-crypto", "cortex-a72", "aarch64:cortex-a72", "armv8"),
-        Core("cortex-a53", "cortex-a53", "aarch64:cortex-a53", in_paper="Cortex-A53"),
-        Core("cortex-a15", "cortex-a15", "armv7:cortex-a15", in_paper="Cortex-A15"),
-        Core("cortex-a7", None, "armv7:cortex-a7"),
-        Core("cortex-a5", None, "armv7:cortex-a9", in_paper="Cortex-A5"),
+        Core("cortex-a72", "cortex-a72", _ARMV8, in_paper="Cortex-A72"),
+        Core("cortex-a72-no-crypto", "cortex-a72", _ARMV8, "armv8"),
+        Core("cortex-a53", "cortex-a53", _ARMV8, in_paper="Cortex-A53"),
+        Core("cortex-a15", "cortex-a15", _ARMV7, in_paper="Cortex-A15"),
+        Core("cortex-a7", None, _ARMV7),
+        Core("cortex-a5", None, _ARMV7, in_paper="Cortex-A5"),
         Core("cortex-a5-no-neon", None, "armv7:cortex-a9,neon=off", in_paper="Cortex-A5 w/o NEON"),
         Core("neoverse-n1", "neoverse-n1", "aarch64:neoverse-n1"),
         Core("haswell", "haswell", features="haswell"),

@@ -14,19 +14,19 @@ PRODUCTS_PER_CALL, SUPERBLOCK_BLOCKS, HORNER_SUPERBLOCKS = 240, 31, 50
 UNOPTIMISED = "-O0"
 CIPHERS = ("aes", "salsa20")
 SCHEME_CALLS = {"scmaca": "auth", "ae2a": "encrypt"}
-THESIS_FAVOURITE = "pclmul/karatsuba-shift-b3d4"
+THESIS_FAVOURITE = "*/karatsuba-shift-b3d4"
 
 
 def variant(strategy: str, batch: int) -> str:
-    return f"pclmul/{strategy}-b{batch}"
+    return f"*/{strategy}-b{batch}"
 
 
 def level_variant(strategy: str, level: int) -> str:
-    return f"pclmul/{strategy}-{LEVELS[level]}"
+    return f"*/{strategy}-{LEVELS[level]}"
 
 
 def scheme_variant(cipher: str, strategy: str, level: int) -> str:
-    return f"modes/{cipher}-avx2+brwhorner-{strategy}-{LEVELS[level]}"
+    return f"modes/{cipher}-*+brwhorner-{strategy}-{LEVELS[level]}"
 
 
 def table_bytes(family: str, bits: int) -> int:
@@ -46,7 +46,7 @@ def _grid(primitive: str, batches: range) -> list[str]:
 def _tables(planner: Planner, bits: int) -> None:
     batches = ALL_BATCHES if bits == 128 or planner.full else THESIS_BATCHES
     for family in ("gf", "brw", "horner"):
-        patterns = [*_grid(f"{family}{bits}", batches), f"{family}{bits}:pclmul/delayed-*"]
+        patterns = [*_grid(f"{family}{bits}", batches), f"{family}{bits}:*/delayed-*"]
         planner.add(planner.cells(patterns, [table_bytes(family, bits)]))
     planner.add_together(
         cell
@@ -74,6 +74,6 @@ def add_cells(planner: Planner) -> None:
     planner.add(planner.cells(["aes128gmac:peers/*"], TABLE_SIZES[-1:]))
     unoptimised = _grid("gf128", THESIS_BATCHES)
     planner.add(planner.cells(unoptimised, [table_bytes("gf", 128)], cflags=UNOPTIMISED))
-    curves = ["brwhorner128", f"brwhorner128:{THESIS_FAVOURITE}", "brwhorner256:pclmul/delayed-*"]
-    curves += ["horner128:pclmul/delayed-*", "aes128gmac", "sha1", "sha256", "sha512"]
+    curves = ["brwhorner128", f"brwhorner128:{THESIS_FAVOURITE}", "brwhorner256:*/delayed-*"]
+    curves += ["horner128:*/delayed-*", "aes128gmac", "sha1", "sha256", "sha512"]
     planner.add(planner.cells(curves, CURVE_SIZES))
