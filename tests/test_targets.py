@@ -24,12 +24,15 @@ from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import check_builds
 from cpb.errors import UsageError
 from cpb.measuring import counters
+from cpb.measuring.cells import Choices
 
 CATALOGUE = Catalogue()
-# One primitive for each source file. CPB_ALL_TARGETS=1 checks every variant, which takes an hour.
+# One primitive for each source file. CPB_ALL_TARGETS=1 checks every variant.
 _NEON = "chacha20 salsa20 aes128ctr poly1305 ghash gf256 nh aes256xts"
 _CIPHERS = "speck128256xts noekeonxts xteaxts"
-_PORTABLE = "salsa20:ref hashstreamgasiv:ref adiantum12:ref brwhorner256:ref noekeonxts:ref"
+_PORTABLE = "chacha20:ref salsa20:ref aes128ctr:ref poly1305:ref ghash:ref nh:ref noekeonxts:ref"
+# Past the sweep: on both sides of the batches, superblocks and tables.
+LONGER = (193, 255, 256, 384, 385, 496, 511, 512, 700, 992, 1024, 1041, 2080, 8200)
 SAMPLES = {
     "aarch64": [
         *(f"{primitive}:neon/*" for primitive in f"{_NEON} {_CIPHERS}".split()),
@@ -57,7 +60,11 @@ def test_the_check_passes_without_a_warning(target):
     toolchain, is_whole = toolchain_for(target), bool(os.environ.get("CPB_ALL_TARGETS"))
     chosen = runnable(CATALOGUE.select([] if is_whole else SAMPLES[target], is_whole), target)
     assert len(chosen) >= len(SAMPLES[target])
-    verdicts = check_builds(CATALOGUE, [Build(e, toolchain) for e in chosen], quick=not is_whole)
+    points = {
+        e.primitive: [(n, Choices().second_length(e.primitive)) for n in LONGER] for e in chosen
+    }
+    briefly = {} if is_whole else {"quick": True, "longest_sweep": 140}
+    verdicts = check_builds(CATALOGUE, [Build(e, toolchain) for e in chosen], points, **briefly)
     assert {b.implementation.label: v.reason for b, v in verdicts.items() if not v.passed} == {}
 
 

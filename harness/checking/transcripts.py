@@ -73,7 +73,13 @@ def _remembered(
 
 
 def take_transcript(
-    checker: Path, build: Build, binary: Binary, points: Sequence[Point], limit: float, quick: bool
+    checker: Path,
+    build: Build,
+    binary: Binary,
+    points: Sequence[Point],
+    limit: float,
+    quick: bool,
+    longest_sweep: int,
 ) -> Transcript:
     primitive, library = build.implementation.primitive, build.implementation.library
     features, target = build.toolchain.features, build.toolchain.target
@@ -84,7 +90,8 @@ def take_transcript(
         library and (library_version(library, target), features),
     ]
     seconds = limit if build.implementation.folder and not launcher(target) else 0
-    tasks = ["small", f"sweep={primitive.sweep},{seconds:f}", *([] if quick else ["big"])]
+    sweep = min(primitive.sweep, longest_sweep)
+    tasks = ["small", f"sweep={sweep},{seconds:f}", *([] if quick else ["big"])]
     whole = _remembered([*command, *tasks], surroundings, features, limit)
     if not points:
         return whole

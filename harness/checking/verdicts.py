@@ -7,7 +7,7 @@ from typing import Literal
 
 from cpb.building.libraries import Binary, Build, build_library, why_unavailable
 from cpb.building.programs import checker_program
-from cpb.catalogue.model import Primitive
+from cpb.catalogue.model import UNBOUNDED, Primitive
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.transcripts import Point, Transcript, take_transcript
 from cpb.errors import ImplementationError
@@ -100,9 +100,10 @@ def check_builds(
     time_limit: float = DEFAULT_TIME_LIMIT,
     progress: Progress = silent,
     quick: bool = False,
+    longest_sweep: int = UNBOUNDED,
 ) -> dict[Build, Verdict]:
     """`points` are further lengths to check, such as those about to be timed.
-    `quick` leaves out checksumbig."""
+    `quick` leaves out checksumbig, and `longest_sweep` shortens the sweep, for an emulator."""
     skipped = {build: build.why_unavailable for build in builds}
     subjects = [build for build, reason in skipped.items() if not reason]
     primitives = dict.fromkeys(build.implementation.primitive for build in subjects)
@@ -117,7 +118,9 @@ def check_builds(
             binary = build_library(build)
             further = (points or {}).get(primitive, ())
             checker = checkers[build.toolchain]
-            transcript = take_transcript(checker, build, binary, further, time_limit, quick)
+            transcript = take_transcript(
+                checker, build, binary, further, time_limit, quick, longest_sweep
+            )
         except ImplementationError as error:
             return without_private_paths(str(error), build)
         return _own_fault(primitive, transcript) or Examined(binary, transcript)

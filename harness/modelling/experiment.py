@@ -30,6 +30,7 @@ from cpb.runs import Record
 
 EXPERIMENT, PAPERS_RUN = "model", "model-papers"
 LONGEST_MESSAGE = 1 << 16
+_SWEEP = 130  # `cpb check` goes further; the modelled lengths are checked besides
 # The status of a finding that stands for a row with instructions and no cycles.
 COUNTED = "counted"
 
@@ -128,7 +129,9 @@ def model_cells(
             raise UsageError(f"{max(cell.point)} bytes is past the limit of 64 KiB for a trace")
         by_build.setdefault(cell.build, []).append(cell)
         points.setdefault(cell.primitive, []).append(cell.point)
-    verdicts = check_builds(catalogue, by_build, points, progress=progress, quick=True)
+    verdicts = check_builds(
+        catalogue, by_build, points, progress=progress, quick=True, longest_sweep=_SWEEP
+    )
     outcome = Outcome()
 
     def model(build: Build) -> list[Record]:
