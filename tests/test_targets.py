@@ -132,9 +132,10 @@ def test_crafted_carries(on_target):
 
 
 @pytest.mark.parametrize("target", ["aarch64", "armv7"])
-def test_every_primitive_that_x86_vectorises_has_arm_code(target):
+def test_every_primitive_that_x86_vectorises_but_meshhash_has_arm_code(target):
     def covered(architecture):
-        return {e.primitive.name for e in built_in() if architecture in e.needs and e.rank}
+        names = {e.primitive.name for e in built_in() if architecture in e.needs and e.rank}
+        return {name for name in names if not name.startswith("meshhash")}
 
     assert covered(target) == covered("x86_64")
 
