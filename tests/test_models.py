@@ -92,7 +92,8 @@ def test_the_reference_run_passes_the_a72_and_fails_the_a53(reference):
     assert ">modelled<" in passed
     assert ">modelled<" not in failed
     assert all("median error is" in text for text in (passed, failed))
-    assert exhibits.adiantum_verdicts(models, "cortex-a7").text.count("LLVM has no model") == 3
+    verdicts = exhibits.adiantum_verdicts(models, "cortex-a7")._repr_html_()
+    assert verdicts.count("cannot tell") == 3
 
 
 def test_a_model_that_is_planted_twice_too_slow_fills_no_column(reference):

@@ -7,15 +7,15 @@ from typing import TypeVar
 from cpb.analysis.adiantum import claims as adiantum_claims
 from cpb.analysis.adiantum import figures as adiantum
 from cpb.analysis.brw import figures as brw
-from cpb.analysis.claims import verdict_table
 from cpb.analysis.display import Html, not_measured
 from cpb.analysis.grids import Cell, Grid, headings
 from cpb.analysis.hashstream import figures as hashstream
 from cpb.analysis.models.figures import Model, Models
-from cpb.analysis.quantities import MissingError, Quantity
+from cpb.analysis.quantities import Quantity, if_present
 from cpb.analysis.results import OURS, Results
 from cpb.analysis.tables import paper_table
 from cpb.building.limits import NATIVE
+from cpb.estimates import Estimate
 from cpb.papers import brw as thesis
 from cpb.papers import models as plan
 from cpb.papers.adiantum import ROWS, SIZES
@@ -88,15 +88,20 @@ def adiantum_table(models: Models, core: str) -> Html:
     )
 
 
-def adiantum_verdicts(models: Models, core: str) -> Html:
-    model = models.of(core)
-
-    def figure(row: str, direction: str, size: int) -> Quantity:
-        if not model.is_trusted:
-            raise MissingError(model.standing)
-        return adiantum.measured(model.cycles, NATIVE)(row, direction, size)
-
-    return verdict_table(adiantum_claims.CLAIMS, figure, adiantum.printed)
+def adiantum_verdicts(models: Models, core: str) -> Grid:
+    """A claim is told only if it is clear of its limits by the model's error."""
+    model, rows = models.of(core), []
+    for claim in adiantum_claims.CLAIMS:
+        ours = if_present(claim.quantity, adiantum.measured(model.cycles, NATIVE))
+        verdict, value = "cannot tell", None
+        if ours and model.judgement:
+            value, slack = ours.value, 1 + model.judgement[0]
+            verdict = claim.expected.judge(Estimate(value, value / slack, value * slack))
+        figures = claim.quantity(adiantum.printed).value, value
+        words = headings(claim.text, verdict, claim.test, str(claim.expected))
+        rows.append([*words, *(Cell(format_figure(x, 3) or "-", "number") for x in figures)])
+    names = ("Claim", "Verdict", "Test", "Holds if", "published", "modelled")
+    return Grid(f"On {core}. {model.standing}", headings(*names, numbers_from=4), rows)
 
 
 def thesis_tables(models: Models) -> Html:
@@ -163,7 +168,8 @@ def judges(models: Models) -> Html:
     modelled = [models.of(core) for core in plan.HASHSTREAM_CORES if models.of(core).core.llvm]
     errors = {m.core.name: f"{m.judgement[0]:.0%}" if m.judgement else "unknown" for m in modelled}
     return paper_table(
-        f"OpenSSL at {plan.JUDGED_BYTES} bytes, in all models, failed or not. Cycles per byte",
+        f"OpenSSL in all models, failed or not. Cycles per byte at {plan.JUDGED_BYTES} bytes, "
+        "or for GCM and OCB on long messages",
         {primitive: primitive for primitive in plan.JUDGES},
         {f"{m.core.name}, error {errors[m.core.name]}": m for m in modelled},
         lambda primitive, model: model.openssl(primitive),

@@ -15,7 +15,8 @@ from cpb.findings import Finding
 from cpb.modelling import validation
 from cpb.modelling.cores import CORES, Core
 from cpb.modelling.experiment import COUNTED, PAPERS_RUN
-from cpb.papers.models import JUDGE, JUDGED_BYTES, JUDGES
+from cpb.papers.hashstream import LONG
+from cpb.papers.models import JUDGE, JUDGED_BYTES, JUDGES, RIVALS
 from cpb.paths import REFERENCE_RUNS, USER_RUNS
 from cpb.rows import CORE_CYCLES, Row
 from cpb.runs import Record, Run, read_run
@@ -59,11 +60,16 @@ class Model:
         return self.unjudged_cycles if self.is_trusted else _as_results([])
 
     def openssl(self, primitive: str) -> Quantity:
-        call = JUDGES[primitive][2]
-        return self.unjudged_cycles.per_byte(f"{primitive}:{JUDGE}", JUDGED_BYTES, call=call)
+        pattern, call = f"{primitive}:{JUDGE}", JUDGES[primitive][2]
+        if primitive in RIVALS:
+            return self.unjudged_cycles.per_byte(pattern, JUDGED_BYTES, call=call)
+        return self.unjudged_cycles.slope(pattern, LONG, call=call)
 
     def published_openssl(self, primitive: str) -> Quantity:
-        return printed(self.core.in_paper)(*JUDGES[primitive][:2], JUDGED_BYTES)
+        table, row, _ = JUDGES[primitive]
+        return printed(self.core.in_paper)(
+            table, row, JUDGED_BYTES if primitive in RIVALS else "long"
+        )
 
     def ratio(self, primitive: str) -> Quantity:
         return self.openssl(primitive) / self.published_openssl(primitive)

@@ -37,8 +37,8 @@ INLINE void unwrap(vec *first, vec *second, int k) {
 
 /* With X = x^8, the 16 bits i of diagonal k hold a_(i+k) b_i + a_i b_(i+k), which belongs at
  * X^(2 i + k); or 8 bytes lower if i + k wrapped round. Diagonal 4 needs one term only. This is the
- * method of Camara, Gouvea, Lopez and Dahab. GF(2^256) has too many products to inline them. */
-#if CPB_BITS == 128
+ * method of Camara, Gouvea, Lopez and Dahab. GF(2^256), and clang, cannot take so much inlined. */
+#if CPB_BITS == 128 && !defined(__clang__)
 INLINE
 #else
 NOT_INLINE
