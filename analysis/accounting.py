@@ -68,7 +68,8 @@ def _hashstream(results: Results, line: Line) -> Fate:
         try:
             hashstream.measured(model.cycles, NATIVE)(table, row, _size(line))
         except MissingError:
-            return Fate("not reproduced", f"instructions only. {model.standing}")
+            kept = "instructions only" if model.records else "no run traces this core"
+            return Fate("not reproduced", f"{kept}. {model.standing}")
         return Fate("modelled", model.standing)
     ours = hashstream.measured(results, PAPERS_FEATURES)
     return _measured(lambda: ours(table, row, _size(line)), "held to that CPU's features")

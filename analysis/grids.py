@@ -21,7 +21,7 @@ class Cell:
 def figure_cell(quantity: Quantity | None, style: Style = "number", aside: str = "") -> Cell:
     if quantity is None:
         return Cell("–", style)
-    text = f"{quantity.value:.10g}" if style == "published" else format_figure(quantity.value, 3)
+    text = f"{quantity.value:.10}" if style == "published" else format_figure(quantity.value, 3)
     return Cell("*" * quantity.noisy + text, style, aside)
 
 

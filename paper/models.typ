@@ -18,10 +18,10 @@ That error includes whatever has changed in OpenSSL since.
   ]
 
   #if d.a7 != none [
-    No model of the Cortex-A7 exists, so *we cannot tell whether Adiantum's claims hold on its own core.*
+    LLVM has no model of the Cortex-A7, so *we cannot tell whether Adiantum's claims hold on its own core.*
     Our decryption of 4096 bytes there executes #d.a7.adiantum instructions per byte for Adiantum and #d.a7.xts for AES-256-XTS, where the paper has #d.a7.published cycles.
   ]
-  #if d.headline != none [On a modelled Cortex-A72 denied its AES instructions, the claim of a fivefold lead #d.headline.verdict: the factor is #d.headline.factor.]
+  #if d.headline != none [On a modelled Cortex-A72 denied its AES instructions, Adiantum's lead is a factor of #d.headline.factor\; allowing for the model's error, the claim of over five #d.headline.verdict.]
   #if d.haswell != none [
     On the model of the thesis's Haswell, the best product takes #d.haswell.product cycles against a published #data.errata.product (see erratum E8), and the whole hash #d.haswell.hash cycles per byte against #data.errata.whole.
   ]

@@ -11,6 +11,7 @@
   set list(spacing: 0.6em)
   set terms(spacing: 0.6em, hanging-indent: 1.7em)
   show heading: set text(size: 12pt)
+  show math.equation.where(block: false): box
   show raw: set text(size: 8.5pt)
   show figure.caption: set text(size: 9pt)
   show figure.where(kind: table): set figure.caption(position: top)

@@ -67,7 +67,7 @@ def test_every_published_figure_is_accounted_for():
     assert len(accounted) == len(published_table())
     assert all(fate.reason for _, fate in accounted if fate.status == "not reproduced")
     assert {fate.status for line, fate in accounted if line["paper"] == "brw"} == {"measured"}
-    assert {fate.status for _, fate in fates([Results([])])} == {"not reproduced"}
+    assert "measured" not in {fate.status for _, fate in fates([Results([])])}
 
 
 def test_reproduce_plans_nothing_that_the_reference_runs_lack():

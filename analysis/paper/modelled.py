@@ -1,14 +1,13 @@
 """The papers' own cores, as far as a model of each can be trusted."""
 
-from cpb.analysis.adiantum import claims as adiantum_claims
 from cpb.analysis.adiantum import figures as adiantum
 from cpb.analysis.brw.figures import Measured
-from cpb.analysis.claims import examine
 from cpb.analysis.grids import Cell, Grid, headings
 from cpb.analysis.hashstream import figures as hashstream
-from cpb.analysis.models.figures import MOST_ERROR, Model, models_of
+from cpb.analysis.models.exhibits import adiantum_verdicts
+from cpb.analysis.models.figures import MOST_ERROR, Model, Models, models_of
 from cpb.analysis.paper.exhibits import VERBS, comparison
-from cpb.analysis.paper.thesis import best_cost, winner
+from cpb.analysis.paper.thesis import best_cost
 from cpb.analysis.paper.wording import Section, listed, number
 from cpb.analysis.quantities import Quantity, if_present
 from cpb.analysis.results import OURS, Results
@@ -26,7 +25,7 @@ _KERNELS = {
 
 
 def _title(model: Model) -> str:
-    return model.core.in_paper or model.core.name.title().replace("-No-Crypto", " w/o AES, PMULL")
+    return model.core.in_paper or model.core.name.title().replace("-No-Crypto", " w/o crypto")
 
 
 def _standing(model: Model) -> list[Cell]:
@@ -80,11 +79,12 @@ def _on_a7(instructions: Results) -> dict[str, str]:
     }
 
 
-def _adiantum_headline(cycles: Results) -> dict[str, str] | None:
-    found = examine(adiantum_claims.CLAIMS[0], adiantum.measured(cycles, NATIVE), adiantum.printed)
-    if not found.measured:
+def _adiantum_headline(every: Models) -> dict[str, str] | None:
+    """As the report judges it, with the model's error for an interval."""
+    if not every.of(core := plan.ADIANTUM_CORES[1]).cycles.rows:
         return None
-    return {"verdict": VERBS[found.outcome], "factor": f"{found.measured.value:.1f}"}
+    _, verdict, *_, factor = adiantum_verdicts(every, core).rows[0]
+    return {"verdict": VERBS[verdict.text], "factor": factor.text}
 
 
 def _on_haswell(cycles: Results) -> dict[str, str]:
@@ -92,7 +92,6 @@ def _on_haswell(cycles: Results) -> dict[str, str]:
     return {
         "product": number(best_cost(ours, "Independent products"), 2),
         "hash": number(best_cost(ours, "Whole hash"), 2),
-        "winner": winner(ours, "Whole hash"),
     }
 
 
@@ -110,6 +109,6 @@ def models(results: Results) -> Section:
         "hashstream": _hashstream_table(used),
         "arm": if_present(_on_arm, every.of(plan.ARM_CORE).cycles),
         "a7": if_present(_on_a7, every.of(plan.ADIANTUM_CORES[0]).instructions),
-        "headline": _adiantum_headline(every.of(plan.ADIANTUM_CORES[1]).cycles),
+        "headline": _adiantum_headline(every),
         "haswell": if_present(_on_haswell, every.of(plan.THESIS_CORE).cycles),
     }

@@ -48,7 +48,7 @@ def best_cost(figures: Figures, task: str) -> Quantity:
     return _ranking(figures, task)[0][0]
 
 
-def winner(figures: Figures, task: str) -> str:
+def _winner(figures: Figures, task: str) -> str:
     """The fastest strategy, and any that is not surely slower."""
     ranking = _ranking(figures, task)
     best = ranking[0][0]
@@ -62,7 +62,7 @@ def _winner_cell(figures: Figures, task: str) -> Cell:
     (best, _, batch), worst = ranking[0], ranking[-1][0]
     word = "level" if task == "Whole hash" else "batch"
     aside = f"{number(best)} at {word} {batch}; the worst +{(worst / best).value - 1:.0%}"
-    return Cell(winner(figures, task), aside=aside)
+    return Cell(_winner(figures, task), aside=aside)
 
 
 def _trade(results: Results) -> str:
@@ -130,7 +130,7 @@ def strategies(machines: Machines) -> Section:
     return {
         "table": Grid(caption, headings("", "published", *(m.name for m in having)), rows),
         "picture": _batch_picture(having),
-        "winner": each(lambda ours: winner(ours, "Whole hash")),
+        "winner": each(lambda ours: _winner(ours, "Whole hash")),
         "trade": " ".join(filter(None, (if_present(_trade, results) for results in having))),
         "latency": each(latency, "cycles"),
         "in_flight": each(lambda ours: latency(ours) / best_cost(ours, "Independent products")),
