@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
@@ -190,3 +191,28 @@ def test_the_counters_are_probed_and_give_way(target, timer_fault, monkeypatch):
 def test_an_emulated_time_is_refused():
     toolchain_for("aarch64")
     assert "emulat" in run("bench", "nh", "--target", "aarch64", status=2).stderr
+
+
+_PLAN = """
+import dataclasses, sys, cpb.machine as m
+fake = dataclasses.replace(m.this_machine(), features=frozenset(sys.argv[1].split()))
+m.this_machine = lambda: fake
+from cpb.catalogue.patterns import Catalogue
+from cpb.papers.index import reproduction_plan
+plan = reproduction_plan(["brw", "hashstream", "adiantum"], Catalogue(), False)
+print(*(f"{b.implementation.label}@{b.toolchain.features}" for b in plan.builds()))
+"""
+
+
+@pytest.mark.parametrize(
+    ("features", "expected"),
+    [
+        ("aarch64 asimd aes pmull", "brw128:neon/karatsuba-shift-b3@native"),
+        ("aarch64 asimd aes pmull", "aes256xts:neon/sliced-aarch64@no-aes"),
+        ("armv7 neon", "chacha12:neon/armv7@no-aes"),
+    ],
+)
+def test_an_arm_machine_plans_the_papers_on_its_own_kernels(features, expected):
+    planned = subprocess.check_output([sys.executable, "-c", _PLAN, features], text=True)
+    assert expected in planned.split()
+    assert "pclmul/" not in planned

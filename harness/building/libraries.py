@@ -25,6 +25,7 @@ from cpb.machine import this_machine
 from cpb.paths import IMPLS, NATIVE
 
 DEFAULT_CFLAGS = "-O3"
+FOR_ANOTHER = "it is for"  # how the reason starts for another architecture's code
 # Functions start on a cache line, so that an edit to one cannot move the loops of the next.
 _ALWAYS = ("-fPIC", "-fwrapv", "-falign-functions=64", "-fvisibility=hidden")
 _LINK = ("-shared", "-Wl,-Bsymbolic,-z,now,-z,noexecstack")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cpb.building.libraries import Build
+from cpb.building.libraries import FOR_ANOTHER, Build
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli import options as opt
 from cpb.cli.tables import Table, show
@@ -116,7 +116,7 @@ def _report(outcomes: dict[Core, experiment.Outcome], out: Path | None, form: op
         note(line)
     for core, outcome in outcomes.items():
         for label, reason in outcome.skipped.items():
-            if not reason.startswith("it is for"):
+            if not reason.startswith(FOR_ANOTHER):
                 note(f"{label} is skipped on {core.name}: {reason}")
         for label, reason in outcome.failed.items():
             note(f"{label} fails on {core.name}: {reason}")

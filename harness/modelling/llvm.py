@@ -90,14 +90,14 @@ def _own_bytes(kind: _InstructionSet, code: bytes) -> bytes:
 
 
 def _for_mca(kind: _InstructionSet, text: str) -> str:
-    """LLVM's ARMv7 models lack no-ops, strcmp's bytewise sums and register lists, so the nearest
-    plain instructions stand in."""
+    """LLVM's ARMv7 models lack no-ops, VSWP, strcmp's bytewise sums and register lists, so the
+    nearest plain instructions stand in."""
     if re.match(kind.transfers, text):
         return kind.jump
     if kind.mode and text.startswith("nop"):
         return "mov r8, r8"
     if kind.mode:
-        text = re.sub(r"^(uq?(add|sub)8|sel)\b", "add", text)
+        text = re.sub(r"^(uq?(add|sub)8|sel)\b", "add", text).replace("vswp", "vtrn.32")
     if kind.mode and (moved := re.match(r"(v?)(push|pop|ldm|stm)\S*\s+(\w*).*\{(.*)\}", text)):
         vector, verb, base, registers = moved.groups()
         single = f"{vector}{'ldr' if verb in ('pop', 'ldm') else 'str'}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cpb.building.libraries import Build, Toolchain, best_of, why_unavailable
+from cpb.building.libraries import FOR_ANOTHER, Build, Toolchain, best_of, why_unavailable
 from cpb.building.limits import NATIVE, find_feature_set
 from cpb.building.probes import default_cc
 from cpb.building.targets import HOST
@@ -38,6 +38,8 @@ class Planner:
         cells = []
         lengths, chosen_calls = list(sizes), list(calls)
         for each in self._catalogue.select(list(patterns)):
+            if (why_unavailable(each, target=target) or "").startswith(FOR_ANOTHER):
+                continue
             has_state = "KEYBYTES" in (each.primitive.api or {}) and each.is_keyed
             build = Build(each, Toolchain(default_cc(target), cflags, features, target))
             keyings = [keying or ("keyed" if has_state else "oneshot")]
