@@ -103,3 +103,12 @@ def test_a_model_that_is_planted_twice_too_slow_fills_no_column(reference):
         assert not models.of(core).cycles.rows
         assert "trust no cycles" in models.of(core).standing
     assert "unknown" in models.of("neoverse-n1").standing
+
+
+@needs_x86
+def test_a_repeated_string_instruction_counts_once():
+    require_llvm()
+    fill = '__asm__ volatile("rep stosb" : "+D"(at), "+c"(count) : "a"(0) : "memory")'
+    write_toy_hash("crypto_hash/toy/a", f"char b[5000], *at = b; long count = 5000; {fill}")
+    (row,) = run_json("model", "--impl-dir", ".", "--cpu", "skylake", "--bytes", 1)
+    assert row["events"]["instructions"] < 100

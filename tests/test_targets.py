@@ -194,9 +194,8 @@ def test_an_emulated_time_is_refused():
 
 
 _PLAN = """
-import dataclasses, sys, cpb.machine as m
-fake = dataclasses.replace(m.this_machine(), features=frozenset(sys.argv[1].split()))
-m.this_machine = lambda: fake
+import sys, cpb.machine
+vars(cpb.machine.this_machine())["features"] = frozenset(sys.argv[1].split())
 from cpb.catalogue.patterns import Catalogue
 from cpb.papers.index import reproduction_plan
 plan = reproduction_plan(["brw", "hashstream", "adiantum"], Catalogue(), False)

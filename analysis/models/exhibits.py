@@ -169,7 +169,7 @@ def judges(models: Models) -> Html:
     errors = {m.core.name: f"{m.judgement[0]:.0%}" if m.judgement else "unknown" for m in modelled}
     return paper_table(
         f"OpenSSL in all models, failed or not. Cycles per byte at {plan.JUDGED_BYTES} bytes, "
-        "or for GCM and OCB on long messages",
+        "or on long messages for GCM and OCB, which do not count toward the error",
         {primitive: primitive for primitive in plan.JUDGES},
         {f"{m.core.name}, error {errors[m.core.name]}": m for m in modelled},
         lambda primitive, model: model.openssl(primitive),

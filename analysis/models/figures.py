@@ -76,13 +76,14 @@ class Model:
 
     @cached_property
     def judgement(self) -> tuple[float, str] | None:
-        """The median error, and what it is against. The paper judges a model wherever it can."""
+        """The median error, and what it is against. The paper judges a model wherever it can, but
+        not by its GCM and OCB, which are not known to be OpenSSL's."""
         if not self.core.llvm:
             return None
         for core in CORES.values():
             if core.in_paper and core.llvm == self.core.llvm:
                 twin = self.models.of(core.name)
-                ratios = [ratio.value for p in JUDGES if (ratio := if_present(twin.ratio, p))]
+                ratios = [ratio.value for p in RIVALS if (ratio := if_present(twin.ratio, p))]
                 if len(ratios) < FEWEST_JUDGES:
                     return None
                 basis = f"on {len(ratios)} of OpenSSL's kernels against the Hashstream paper"

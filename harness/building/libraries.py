@@ -117,7 +117,7 @@ def why_unavailable(
         return f"the feature set {features} lacks {', '.join(sorted(outside))}"
     if missing := implementation.needs - cpu_features(target):
         if others := missing & {each.architecture for each in feature_sets().values()}:
-            return f"it is for {min(others)}"
+            return f"{FOR_ANOTHER} {min(others)}"
         return f"{target if cross else 'this CPU'} lacks {', '.join(sorted(missing))}"
     if reason := foreign.why_not_here(implementation, target):
         return reason

@@ -44,10 +44,13 @@ static void step_through(struct workload *w, FILE *steps, size_t index) {
         _exit(0);
     }
     int status, marks = 0;
+    u64 previous = 0;
     for (u64 count = 0; waitpid(child, &status, 0) == child && WIFSTOPPED(status); count++) {
         if (count % 1024 == 0) doing("%zu", index);
         u64 address = ptrace(PTRACE_PEEKUSER, child, offsetof(struct user_regs_struct, rip), 0);
-        fprintf(steps, "[0/%" PRIx64 "/\n", address);
+        /* A string instruction stops once for each repeat. */
+        if (address != previous) fprintf(steps, "[0/%" PRIx64 "/\n", address);
+        previous = address;
         marks += address == (uintptr_t)mark;
         if (marks == 2 || WSTOPSIG(status) != SIGTRAP || ptrace(PTRACE_SINGLESTEP, child, 0, 0))
             kill(child, SIGKILL);
