@@ -28,7 +28,7 @@ from cpb.measuring import counters
 from cpb.measuring.cells import Choices
 
 CATALOGUE = Catalogue()
-# One primitive for each source file. CPB_ALL_TARGETS=1 checks every variant.
+# A sample that covers the kernels. CPB_ALL_TARGETS=1 checks every variant.
 _NEON = "chacha20 salsa20 aes128ctr poly1305 ghash gf256 nh aes256xts"
 _CIPHERS = "speck128256xts noekeonxts xteaxts"
 _PORTABLE = "chacha20:ref salsa20:ref aes128ctr:ref poly1305:ref ghash:ref nh:ref noekeonxts:ref"
