@@ -113,9 +113,9 @@ class Results:
 
     @property
     def peers(self) -> list[str]:
-        versions = self.origin.get("peers")
-        named = map(str, versions.values() if isinstance(versions, dict) else ())
-        return sorted(" ".join(version.split()[:2]) for version in named)
+        tables = (run.provenance.get("peers") for run in self.timed_runs)
+        named = (str(v) for each in tables if isinstance(each, dict) for v in each.values())
+        return sorted({" ".join(version.split()[:2]) for version in named})
 
     def lengths(self, primitive: str) -> list[int]:
         return sorted(self._index.get(primitive, {}))

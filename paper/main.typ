@@ -8,7 +8,7 @@
   *Abstract.* We implement four symmetric designs anew, check every binary, and repeat their papers' measurements in core cycles, with confidence intervals.
   Of their #data.coverage.all published figures, #data.coverage.measured have a measured counterpart here and #data.coverage.modelled a modelled one.
   #if data.machines != none [The measurements are from #data.machines.names.]
-  #if data.error != none [On kernels of known cost the harness errs by at most #data.error.worst.]
+  #if data.error != none [On kernels of known cost the harness errs by at most #data.error.worst on #data.error.names.]
   #for (key, name) in (brw: "the BRW hash", hashstream: "Hashstream", adiantum: "Adiantum", meshhash: "MeshHash") {
     if data.at(key) != none [Of #name's #data.at(key).tally. ]
   }

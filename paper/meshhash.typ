@@ -27,9 +27,9 @@ We test avalanche, the independence and uniformity of output bits, collisions of
   MeshHash-256 #d.verdict.
   #if d.smallest != none [The avalanche test could have seen a bias of #d.smallest in any one pair of input and output bit.]
   #if d.one_pipe != none [With a single pipe, where a second preimage needs no search, MeshHash #d.one_pipe.]
-  A pass is no evidence of security: these tests see the output only after many rounds, and the faults lie inside one.
+  A pass is no evidence of security: these tests see the output only after many rounds, and the faults lie inside one#if d.sbox != none [ (@sbox)].
   #tabulate(d.table) <catches>
-  #draw(d.sbox, width: 52%)
+  #draw(d.sbox, width: 46%) <sbox>
 ])
 
 *What they do not.*
@@ -41,12 +41,12 @@ We test avalanche, the independence and uniformity of output bits, collisions of
     #shown("free-start", _ => [An attacker who picks the starting pipes gets a collision in one round.])
     #if d.scaling != none [
       A round can be undone by guessing one word, which allows meeting in the middle.
-      With smaller words, by our own scaling of the design, second preimages on states of $s$ = #d.scaling.sizes bits took $2^(c s)$ steps, with $c$ from #d.scaling.exponents.
+      With smaller words, by our own scaling of the design, second preimages on states of $s$ = #d.scaling.sizes bits took $2^(c s)$ steps, with $c$ from #d.scaling.exponents (@work).
     ]
     None of this gives a collision or a second preimage for the real hash.
     #if d.stopped != none [MeshHash2's feedback stops #d.stopped attacks that we repeated on it.]
     #if "one-pipe-adapted" in d.second [With one pipe, an attack that also steers the words fed back #d.second.one-pipe-adapted.]
     #tabulate(d.table) <attacks>
-    #draw(d.work, width: 74%)
+    #draw(d.work, width: 70%) <work>
   ]
 })

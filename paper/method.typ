@@ -3,7 +3,7 @@
 = Method <method>
 
 *Only checked code is timed.*
-Before a binary is timed, that very binary must give its primitive's checksum, agree with the portable reference at each timed length, and stay inside buffers that border on guard pages.
+Before a binary is timed, that very binary must give its primitive's checksum, agree at each timed length with the portable reference (where there is one), and stay inside buffers that border on guard pages.
 The timed loop's output is checked again in every process.
 The peers are the installed OpenSSL, libgcrypt and libsodium, through their public interfaces.
 

@@ -44,7 +44,7 @@ def doctored(name, factor):
 def test_the_reference_runs_give_the_whole_paper():
     run("paper", "--out", "a folder/study.pdf")
     found = pages("a folder/study.pdf")
-    assert 5 <= len(found) <= 12
+    assert 8 <= len(found) <= 12
     assert not re.findall(r"\bNone\b|\bnan\b", " ".join(found))
 
 

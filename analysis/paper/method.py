@@ -42,6 +42,7 @@ def own_error(machines: Machines) -> Section:
     return {
         "table": Grid("The harness, measured through its own pipeline.", header, rows),
         "worst": f"{worst:.2f}%",
+        "names": listed(each.name for each in tested),
         "untested": listed(untested, "or") if untested else None,
     }
 
