@@ -48,8 +48,8 @@ def _catch_table(subjects: dict[str, dict[str, Finding]]) -> Grid:
         for subject, tests in subjects.items()
     ]
     caption = (
-        "Tests that reject each function, corrected for their number. A layer is one of the S-box's "
-        "multiplications, and knownbias has one output bit biased by 1%."
+        "Tests that reject each function, corrected for their number. A layer is one of the "
+        "S-box's multiplications, and knownbias has one output bit biased by 1%."
     )
     return Grid(caption, headings("Function", "our tests", "batteries", numbers_from=1), rows)
 
