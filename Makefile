@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 C_FILES = $(shell find impls harness tests -name '*.[ch]')
 
-.PHONY: all paper setup test lint lock clean
+.PHONY: all paper setup test test-packages lint lock clean
 
 all: setup
 	$(BIN)/cpb reproduce
@@ -15,9 +15,12 @@ setup:
 	@$(MAKE) --no-print-directory .venv/run-installed
 
 test:
-	@scripts/system-packages test
-	@$(MAKE) --no-print-directory lint
+	@scripts/system-packages run
+	@$(MAKE) --no-print-directory --jobs 2 test-packages lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+
+test-packages:
+	@scripts/system-packages test
 
 # mypy knows a package by its folder's name, so it reads a copy that is laid out as the wheel is.
 lint: .venv/test-installed

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("CPB_CACHE", str(Path(__file__).parent.parent / "build" / "test-cache"))
+os.environ["CPB_STRICT"] = "1"
 settings.register_profile("cpb", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("cpb")
 pytest.register_assert_rewrite("support")

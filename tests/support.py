@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from cpb.building.libraries import Build, Toolchain, build_library, why_unavailable
+from cpb.building.libraries import Build, build_library, why_unavailable
 from cpb.catalogue.patterns import Catalogue
 from cpb.loaded import BY_OPERATION
 from cpb.machine import this_machine
@@ -20,7 +20,6 @@ ROOT = Path(__file__).resolve().parent.parent
 NATIVE = ROOT / "tests" / "native"
 COMMAND = [sys.executable, "-m", "cpb"]
 STRICT = "-Wall -Wextra -Werror"
-OPTIMISED = Toolchain(cflags=f"-O3 {STRICT}")
 WIDE_INSTRUCTIONS = {"vpclmulqdq", "vaes"}
 _VECTORS = os.environ.get("CPB_VECTORS") and Path(os.environ["CPB_VECTORS"]).absolute()
 
@@ -73,7 +72,7 @@ def backends(primitive):
     calls = BY_OPERATION[chosen[0].primitive.operation.name]
     usable = [each for each in chosen if not why_unavailable(each)]
     assert usable
-    return [calls(each, build_library(Build(each, OPTIMISED)).path) for each in usable]
+    return [calls(each, build_library(Build(each)).path) for each in usable]
 
 
 def run(*arguments, status=0, **options):

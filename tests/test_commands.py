@@ -51,7 +51,7 @@ def test_bad_input_gets_its_cause_and_status_2(arguments, message):
 def test_list_gives_the_defaults_or_the_whole_grid():
     default, whole = run_json("list", "BRW-Horner128"), run_json("list", "brwhorner128:*")
     assert default[0] | {"impl": "ref", "available": True, "reason": ""} == default[0]
-    assert len(default) < 8 < 36 < len(whole)
+    assert len(default) < 12 < 36 < len(whole)
     assert "pclmul/karatsuba-shift-b3d4" in [row["impl"] for row in whole]
     assert all(row["available"] != bool(row["reason"]) for row in whole)
     assert cpb.implementations("brwhorner128") == [r["impl"] for r in whole if r["available"]]

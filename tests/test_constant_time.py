@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from scipy.stats import ttest_ind
 from support import (
-    OPTIMISED,
     STRICT,
     needs_x86,
     require_program,
@@ -165,7 +164,7 @@ def covering_sample():
 
 @pytest.mark.parametrize("implementation", list(covering_sample()), ids=lambda each: each.label)
 def test_our_code_is_constant_time(implementation):
-    build = Build(implementation, OPTIMISED)
+    build = Build(implementation)
     points = tracked_points(implementation.primitive)[::7]
     found = judge_secrecy(build, build_library(build), points=points)
     assert found.verdict == "pass", found.detail

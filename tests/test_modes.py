@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from models import pad16, xor
-from support import NATIVE, OPTIMISED, STRICT, backends, run, vectors
+from support import NATIVE, STRICT, backends, run, vectors
 
 import cpb
 from cpb.building.libraries import Build, build_library
@@ -93,7 +93,7 @@ def test_a_failed_decryption_leaves_no_plaintext(primitive):
     aead, message = backends(primitive)[0], b"secret" * 100
     key, nonce = bytes(aead.key_bytes), b"\1" * aead.nonce_bytes
     sealed = aead.encrypt(key, nonce, message)
-    library = ctypes.CDLL(build_library(Build(Catalogue().matching(primitive)[0], OPTIMISED)).path)
+    library = ctypes.CDLL(build_library(Build(Catalogue().matching(primitive)[0])).path)
     binding = cpb.loaded._Binding()
     library.cpb_describe(ctypes.byref(binding))
     for ciphertext, is_genuine in ((sealed, True), (sealed[:-1] + bytes([sealed[-1] ^ 1]), False)):

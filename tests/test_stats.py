@@ -184,9 +184,9 @@ def test_streams_are_seeded_and_have_no_seam():
 
 def test_dieharder_repeats_itself_fails_a_weak_stream_and_voids_a_short_one():
     require_program("dieharder")
-    battery = ("--battery", "dieharder:15", "--seed", "1")
+    battery = ("--battery", "dieharder:100", "--seed", "1")
     good = run_json("stats", "chacha20", *battery)
-    assert [row["status"] for row in good] == ["pass", "pass"]
+    assert [row["status"] for row in good] == ["pass"]
     assert run_json("stats", "chacha20", *battery) == good
     weak = run_json("stats", "meshhash", "--param", "rotations=off", *battery, status=1)
     assert "fail" in [row["status"] for row in weak]

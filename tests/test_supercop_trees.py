@@ -101,8 +101,8 @@ def test_each_choice_of_subroutine_is_a_checked_variant():
 
 
 def test_very_slow_code_is_swept_at_a_sample_of_lengths():
-    pause = "for (volatile int i = 0; n > 1000 && n < 2200 && i < 200000; i++) {}"
-    write_sum("crypto_hash/sum/ref", body=f"{pause} {SUM} *out = sum;")
+    pause = "for (clock_t end = clock() + 1000; n > 1000 && n < 2200 && clock() < end;) {}"
+    write_sum("crypto_hash/sum/ref", "#include <time.h>", f"{pause} {SUM} *out = sum;")
     write_sum("crypto_hash/sum/fast")
     write_sum("crypto_hash/sum/wrong", body=f"int slip = n == 2134; {SUM} *out = sum + slip;")
     found = outcomes("--timeout", 0.5, status=1)

@@ -2,11 +2,11 @@
 
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 from support import (
     NATIVE,
-    OPTIMISED,
     ROOT,
     STRICT,
     WIDE_INSTRUCTIONS,
@@ -17,11 +17,13 @@ from support import (
     write_toy_hash,
 )
 
-from cpb.building.libraries import Build, Toolchain, build_library
+from cpb.building.libraries import Build, Toolchain, build_library, why_unavailable
 from cpb.catalogue.manifests import built_in
+from cpb.catalogue.model import Unit
 from cpb.catalogue.operations import OPERATIONS
 from cpb.catalogue.patterns import Catalogue
 from cpb.checking.verdicts import check_builds
+from cpb.errors import ImplementationError
 from cpb.papers.brw import STRATEGIES
 from cpb.paths import IMPLS
 
@@ -45,16 +47,25 @@ def assert_all_pass(implementations, toolchain, catalogue=CATALOGUE):
 
 @pytest.mark.parametrize("primitive", PRIMITIVES)
 def test_every_variant(primitive):
-    assert_all_pass(CATALOGUE.matching(primitive, full=True), OPTIMISED)
+    assert_all_pass(CATALOGUE.matching(primitive, full=True), Toolchain())
+
+
+def test_a_warning_in_our_code_fails_its_build(tmp_path):
+    (tmp_path / "sloppy.c").write_text("static int unused;")
+    ref = CATALOGUE.matching("gf128:ref")[0]
+    with pytest.raises(ImplementationError, match="unused"):
+        build_library(Build(replace(ref, units=(*ref.units, Unit(tmp_path / "sloppy.c")))))
 
 
 @needs_x86
 def test_256_bit_kernels_compile_and_are_right_with_stand_in_instructions():
     wide = [each for each in built_in() if each.needs & WIDE_INSTRUCTIONS]
     for each in wide:
-        build_library(Build(each, OPTIMISED))
+        build_library(Build(each))
     kernels = [each for each in wide if each.name.startswith("pclmul/")]
-    assert_all_pass(map(with_narrow_instructions, kernels), OPTIMISED)
+    if not any(map(why_unavailable, kernels)):  # all have run natively, so one shows the method
+        kernels = CATALOGUE.matching("ghash:pclmul/vpclmul")
+    assert_all_pass(map(with_narrow_instructions, kernels), Toolchain())
 
 
 COVERING_SAMPLE = [
@@ -84,6 +95,7 @@ COVERING_SAMPLE = [
     "xteaxts:sse",
     "speck128256xts:avx2",
     "noekeonxts:ref",
+    "meshhash160keyed:ref/registers",
 ]
 
 
@@ -113,7 +125,9 @@ def test_the_sanitizers_catch_planted_faults(planted, cause):
 def test_the_harness_and_the_helpers_compile_without_a_warning(cc):
     require_program(cc)
     native = ROOT / "harness" / "native"
-    sources = [native / "worker.c", *native.glob("[ct]*/*.c"), NATIVE / "fake_machine.c"]
+    sources = [path for path in native.glob("*.c") if path.name != "binding.c"]
+    sources += [*native.glob("[clt]*/*.c"), NATIVE / "fake_machine.c"]
+    sources += ["-DCPB_PIPES=5", "-DCPB_WORD_BITS=12"]  # for the searches
     flags = ["-O2", *STRICT.split(), "-D_GNU_SOURCE", f"-I{native}", f"-I{IMPLS / 'include'}"]
     subprocess.run([cc, *flags, "-c", *sources, *IMPLS.glob("peers/*/version.c")], check=True)
 
@@ -136,10 +150,11 @@ def test_the_kernels_of_known_cycles_pass_their_check():
     builds = [Build(kernel, Toolchain(cflags=f"-O2 {STRICT} -D{macro}")) for macro in macros]
     verdicts = check_builds(catalogue, builds).values()
     assert len({verdict.passed.binary.hash for verdict in verdicts}) == len(macros)
+    build_library(Build(catalogue.matching("knownbias")[0], Toolchain(cflags=STRICT)))
 
 
 def instructions(pattern, function):
-    library = build_library(Build(CATALOGUE.matching(pattern)[0], OPTIMISED))
+    library = build_library(Build(CATALOGUE.matching(pattern)[0]))
     command = ["objdump", "-d", "--no-show-raw-insn", library.path]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     body = re.search(rf"<{function}[.\w]*>:\n(.*?)\n\n", listing, re.DOTALL)[1]

@@ -168,10 +168,15 @@ def _binding(build: Build) -> Product:
     return compile_object(toolchain.compiler, NATIVE / "binding.c", flags)
 
 
+def _warnings() -> list[str]:
+    """For work on cpb itself: with CPB_STRICT set, a warning in our own code fails its build."""
+    return ["-Wall", "-Wextra", "-Werror"] if os.environ.get("CPB_STRICT") else []
+
+
 def _our_compilations(implementation: Implementation) -> Iterator[tuple[Path, list[str], object]]:
     interface = _interface_flags(implementation)
     for unit in implementation.units:
-        flags = [*unit.flags, *_OUR_INCLUDES, "-fno-strict-aliasing"]
+        flags = [*unit.flags, *_OUR_INCLUDES, "-fno-strict-aliasing", *_warnings()]
         yield unit.source, flags if unit.is_block else [*flags, *interface], None
 
 

@@ -67,30 +67,31 @@ INLINE void finish_vector(u8 *out, const u8 *in, size_t at, vec x, const __m128i
     store_vector(out + at, AES(enclast)(x, key));
 }
 
-/* The next batch's blocks are made between the rounds, so that the AES units never wait for them.
- * That batch is returned, for the tail. */
+/* The counter moves on between the rounds, so that the AES units never wait for it. The batch
+ * after the last is returned, for the tail. */
 INLINE struct batch xor_batches(u8 *out, const u8 *in, size_t length, struct batch batch,
                                 struct counter *counter, const __m128i *keys) {
-    vec masks_and_blocks[2 * VECTORS], *masks = masks_and_blocks, x[VECTORS];
+    vec stored[VECTORS], *masks = stored, x[VECTORS];
     UNROLLED
     for (int i = 0; i < VECTORS; i++) {
         masks[i] = mask_of(counter, i);
-        masks[VECTORS + i] = batch.whitened ^ (batch.change & masks[i]);
+        x[i] = batch.whitened ^ (batch.change & masks[i]);
     }
     for (size_t at = 0; at < length; at += BATCH_BYTES) {
         __asm__("" : "+r"(masks), "+r"(keys) : : "memory"); /* operands from memory, not spills */
-        vec *blocks = masks + VECTORS;
-        UNROLLED
-        for (int i = 0; i < VECTORS; i++) x[i] = blocks[i];
-        batch = next_batch(counter, keys);
         UNROLLED
         for (int round = 1; round < ROUNDS; round++) {
             one_round(x, VECTORS, keys[round]);
-            int i = round - 2;
-            if (i >= 0 && i < VECTORS) blocks[i] = batch.whitened ^ (batch.change & masks[i]);
+            if (round != 3) continue;
+            batch = next_batch(counter, keys);
+            PIN(batch.whitened);
+            PIN(batch.change);
         }
         UNROLLED
-        for (int i = 0; i < VECTORS; i++) finish_vector(out, in, at + i * VECTOR_BYTES, x[i], keys);
+        for (int i = 0; i < VECTORS; i++) {
+            finish_vector(out, in, at + i * VECTOR_BYTES, x[i], keys);
+            x[i] = batch.whitened ^ (batch.change & masks[i]);
+        }
     }
     return batch;
 }
