@@ -43,7 +43,7 @@ We test avalanche, the independence and uniformity of output bits, collisions of
       A round can be undone by guessing one word, which allows meeting in the middle.
       With smaller words, by our own scaling of the design, second preimages on states of $s$ = #d.scaling.sizes bits took $2^(c s)$ steps, with $c$ from #d.scaling.exponents (@work).
     ]
-    None of this gives a collision or a second preimage for the real hash.
+    No collision or second preimage for the real hash follows from this.
     #if d.stopped != none [MeshHash2's feedback stops #d.stopped attacks that we repeated on it.]
     #if "one-pipe-adapted" in d.second [With one pipe, an attack that also steers the words fed back #d.second.one-pipe-adapted.]
     #tabulate(d.table) <attacks>

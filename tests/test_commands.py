@@ -75,9 +75,11 @@ def test_doctor_names_the_counter_and_the_peers():
 
 def test_bench_ranks_and_stores_three_keyings():
     table = run("bench", "horner128:ref", "--bytes", "512,1KiB", "--out", "run", *QUICK).stdout
-    for heading in ("Keyed call, 1024 bytes", "cycles/byte", "95% interval", "long slope"):
+    for heading in ("Keyed call, 1024 bytes", "cycles/byte", "95% interval"):
         assert heading in table
     frame = cpb.read_results("run")
+    is_alike = frame[frame["keying"] != "setup"].groupby("keying")["noisy"].nunique() == 1
+    assert ("long slope" in table) == is_alike.any()
     assert list(frame["keying"]) == ["keyed", "keyed", "oneshot", "oneshot", "setup"]
     assert set(frame["unit"]) == {"core-cycles"}
     assert {"cpu", "features", "kernel", "counter", "seed"} <= frame.attrs["provenance"].keys()

@@ -95,7 +95,10 @@ def ranked_tables(rows: Sequence[Row], all_builds: bool = False) -> list[Table]:
 def slope_note(tables: Iterable[Table]) -> str:
     if any("long slope" in table.header for table in tables):
         return "The long slope is the cost of each further byte, between the two longest messages."
-    return "For the long-message slope, give two lengths, such as --bytes 2048,4096."
+    return (
+        "The long-message slope needs two lengths, such as --bytes 2048,4096, "
+        "whose rows are both quiet or both noisy."
+    )
 
 
 def origin_notes(run: Run) -> Iterator[str]:

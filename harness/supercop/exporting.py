@@ -39,7 +39,7 @@ def _namespace_settings(catalogue: Catalogue, primitive: Primitive) -> str:
     operation, reference = primitive.operation.name, catalogue.of(primitive)[0]
     text = _NAMESPACE.format(operation=operation)
     symbols = global_symbols(
-        [o.path for o in compile_units(Build(reference, Toolchain(cflags="-O0")))]
+        [o.path for o in compile_units(Build(reference, Toolchain(cflags="-O0 -w")))]
     )
     for symbol in sorted(symbols - {operation}):
         suffix = symbol.removeprefix(operation) if symbol.startswith(operation) else f"_{symbol}"

@@ -87,6 +87,7 @@ INLINE void end_block(u64 x[PIPES], struct meshhash *h) {
 
 INLINE void keep_feedback(struct meshhash *h, int round, const u64 x[PIPES]) {
 #if CPB_FEEDBACK
+    if (round >= PIPES) __builtin_unreachable(); /* gcc cannot see it for one pipe */
     h->feedback[0][round] = x[round];
 #else
     (void)h, (void)round, (void)x;
