@@ -20,10 +20,15 @@ void xex_setup(xex_state *state, const u8 *key) {
     for (int i = 1; i < ROUNDS; i++) backward[i] = unmix_columns(forward[ROUNDS - i]);
 }
 
-INLINE void permute_vectors(vec *x, int count, const struct schedule *schedule,
-                            enum direction direction) {
+#ifdef __x86_64__
+#define PERMUTES_IN_HALVES
+#endif
+
+INLINE void permute_half(vec *x, int count, const struct schedule *schedule,
+                         enum direction direction, int half) {
+    int first = half ? ROUNDS / 2 : 0, end = half ? ROUNDS + 1 : ROUNDS / 2;
     UNROLLED
-    for (int round = 0; round <= ROUNDS; round++) {
+    for (int round = first; round < end; round++) {
         vec key = every_lane(schedule->round_key[direction][round]);
         UNROLLED
         for (int i = 0; i < count; i++) {
@@ -31,6 +36,12 @@ INLINE void permute_vectors(vec *x, int count, const struct schedule *schedule,
             PIN(x[i]);
         }
     }
+}
+
+INLINE void permute_vectors(vec *x, int count, const struct schedule *schedule,
+                            enum direction direction) {
+    permute_half(x, count, schedule, direction, 0);
+    permute_half(x, count, schedule, direction, 1);
 }
 
 #include "batches.h"

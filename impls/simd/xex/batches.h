@@ -44,6 +44,8 @@ INLINE void spell_masks(vec *masks, xex_mask mask) {
     }
 }
 
+/* The masks move on between the halves of a cipher that has permute_half. AES instructions hide
+ * that work there, and after the last round it would hold up the next batch. */
 INLINE void run_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
                         const struct schedule *schedule, enum direction direction) {
     for (; batches; batches--, in += BATCH_BYTES, out += BATCH_BYTES) {
@@ -51,6 +53,16 @@ INLINE void run_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
         UNROLLED
         for (int i = 0; i < VECTORS; i++) x[i] = load_vector(in + i * VECTOR_BYTES) ^ masks[i];
         __asm__("" : "+r"(masks), "+r"(schedule) : : "memory"); /* masks wait in memory */
+#ifdef PERMUTES_IN_HALVES
+        vec stored[VECTORS], *used = stored;
+        permute_half(x, VECTORS, schedule, direction, 0);
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) masks[i] = next_masks(used[i] = masks[i]);
+        __asm__("" : "+r"(masks), "+r"(used), "+r"(schedule) : : "memory");
+        permute_half(x, VECTORS, schedule, direction, 1);
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) store_vector(out + i * VECTOR_BYTES, x[i] ^ used[i]);
+#else
         permute_vectors(x, VECTORS, schedule, direction);
         UNROLLED
         for (int i = 0; i < VECTORS; i++) {
@@ -58,6 +70,7 @@ INLINE void run_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
             store_vector(out + i * VECTOR_BYTES, x[i] ^ mask);
             masks[i] = next_masks(mask);
         }
+#endif
     }
 }
 
