@@ -22,6 +22,7 @@ void xex_setup(xex_state *state, const u8 *key) {
 
 #ifdef __x86_64__
 #define PERMUTES_IN_HALVES
+#define MOST_SINGLE_BLOCKS 8
 #endif
 
 INLINE void permute_half(vec *x, int count, const struct schedule *schedule,

@@ -12,6 +12,11 @@ enum {
     BATCH_BLOCKS = BATCH_BYTES / BLOCK_BYTES
 };
 
+/* The longest tail that costs less block by block than as a padded batch. */
+#ifndef MOST_SINGLE_BLOCKS
+#define MOST_SINGLE_BLOCKS 1
+#endif
+
 /* Each mask times x^BATCH_BLOCKS, by at most x^32 at a time so that what falls out can be folded
  * back within a word. */
 INLINE vec next_masks(vec masks) {
@@ -82,6 +87,21 @@ NOT_INLINE void whole_batches(u8 *out, const u8 *in, size_t batches, vec *masks,
         run_batches(out, in, batches, masks, schedule, DECRYPT);
 }
 
+NOT_INLINE void in_batches(u8 *out, const u8 *in, size_t length, xex_mask *mask,
+                           const struct schedule *schedule, enum direction direction) {
+    vec masks[VECTORS];
+    size_t rest = length % BATCH_BYTES, whole = length - rest;
+    spell_masks(masks, *mask);
+    if (whole) whole_batches(out, in, length / BATCH_BYTES, masks, schedule, direction);
+    mask->low = load64_le((const u8 *)masks + rest);
+    if (BLOCK_BYTES == 16) mask->high = load64_le((const u8 *)masks + rest + 8);
+    if (!rest) return;
+    ALIGNED u8 staged[BATCH_BYTES] = {0};
+    apply_keystream(staged, NULL, in + whole, rest);
+    whole_batches(staged, staged, 1, masks, schedule, direction);
+    apply_keystream(out + whole, NULL, staged, rest);
+}
+
 /* XTS's tweak and HBSH's middle are one block, and must not cost a whole batch. */
 INLINE void one_block(u8 *out, const u8 *in, xex_mask mask, const struct schedule *schedule,
                       enum direction direction) {
@@ -94,26 +114,26 @@ INLINE void one_block(u8 *out, const u8 *in, xex_mask mask, const struct schedul
     memcpy(out, &block, BLOCK_BYTES);
 }
 
+INLINE void single_blocks(u8 *out, const u8 *in, size_t length, xex_mask *mask,
+                          const struct schedule *schedule, enum direction direction) {
+    xex_mask moving = *mask;
+    NOT_UNROLLED
+    for (size_t at = 0; at < length; at += BLOCK_BYTES) {
+        if (direction == ENCRYPT)
+            one_block(out + at, in + at, moving, schedule, ENCRYPT);
+        else
+            one_block(out + at, in + at, moving, schedule, DECRYPT);
+        moving = mask_times_x(moving, BLOCK_BYTES);
+    }
+    *mask = moving;
+}
+
 void xex_blocks(u8 *out, const u8 *in, size_t length, xex_mask *mask, const xex_state *state,
                 enum direction direction) {
     const struct schedule *schedule = STATE_AS(const struct schedule, state);
-    if (length == BLOCK_BYTES) {
-        if (direction == ENCRYPT)
-            one_block(out, in, *mask, schedule, ENCRYPT);
-        else
-            one_block(out, in, *mask, schedule, DECRYPT);
-        *mask = mask_times_x(*mask, BLOCK_BYTES);
-        return;
-    }
-    vec masks[VECTORS];
-    size_t rest = length % BATCH_BYTES, whole = length - rest;
-    spell_masks(masks, *mask);
-    if (whole) whole_batches(out, in, length / BATCH_BYTES, masks, schedule, direction);
-    mask->low = load64_le((const u8 *)masks + rest);
-    if (BLOCK_BYTES == 16) mask->high = load64_le((const u8 *)masks + rest + 8);
-    if (!rest) return;
-    ALIGNED u8 staged[BATCH_BYTES] = {0};
-    apply_keystream(staged, NULL, in + whole, rest);
-    whole_batches(staged, staged, 1, masks, schedule, direction);
-    apply_keystream(out + whole, NULL, staged, rest);
+    size_t rest = length % BATCH_BYTES, batched = length;
+    if (rest <= MOST_SINGLE_BLOCKS * BLOCK_BYTES) batched -= rest;
+    if (batched) in_batches(out, in, batched, mask, schedule, direction);
+    if (batched < length)
+        single_blocks(out + batched, in + batched, rest, mask, schedule, direction);
 }
