@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 C_FILES = $(shell find impls harness tests -name '*.[ch]')
 
-.PHONY: all paper setup test test-packages lint lock clean
+.PHONY: all paper figures setup test test-packages lint lock clean
 
 all: setup
 	$(BIN)/cpb reproduce
 
 paper: setup
 	$(BIN)/cpb paper results/reference
+
+figures: setup
+	$(BIN)/python -m cpb.analysis.manual
 
 setup:
 	@scripts/system-packages run

@@ -47,9 +47,18 @@ def embedded(figure: Figure, caption: str) -> Html:
     return render("figure", caption=caption, svg=base64.b64encode(picture.getvalue()).decode())
 
 
+def svg_of(exhibit: Html) -> str:
+    return base64.b64decode(exhibit.values["svg"]).decode()
+
+
 def line_styles() -> Iterator[dict[str, Any]]:
     for colour, marker, dash in zip(cycle(COLOURS), cycle(MARKERS), cycle(DASHES)):
         yield {"color": colour, "marker": marker, "linestyle": dash}
+
+
+def bar_styles() -> Iterator[dict[str, Any]]:
+    for colour, hatch in zip(cycle(COLOURS[::2] + COLOURS[1::2]), cycle(_HATCHES)):
+        yield {"color": colour, "hatch": hatch, "edgecolor": "w"}
 
 
 def plain_log_ticks(axes: Axes, sizes: Sequence[int]) -> None:
@@ -60,7 +69,7 @@ def plain_log_ticks(axes: Axes, sizes: Sequence[int]) -> None:
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def _marked(quantity: Quantity) -> str:
+def marked(quantity: Quantity) -> str:
     return format_figure(quantity.value, 3) + ("*" if quantity.noisy else "")
 
 
@@ -86,7 +95,7 @@ def heat_maps(
             for x, quantity in enumerate(line):
                 if quantity:
                     ink = "white" if ratios.to_numpy()[y, x] > 1.45 else "black"
-                    axes.text(x, y, _marked(quantity), ha="center", va="center", color=ink, size=8)
+                    axes.text(x, y, marked(quantity), ha="center", va="center", color=ink, size=8)
         axes.set_xticks(range(len(columns)), map(str, columns))
         axes.set_yticks(range(len(rows)), [""] * len(rows) if index % 2 else rows)
         axes.set_xlabel(axis)
@@ -127,9 +136,9 @@ def stacked_bars(caption: str, bars: Mapping[str, Mapping[str, Quantity]], axis:
     axes = figure.add_subplot()
     labels = [k + "*" * any(q.noisy for q in parts.values()) for k, parts in bars.items()]
     starts = pd.Series(0.0, frame.index)
-    for name, colour, hatch in zip(frame, COLOURS[::2] + COLOURS[1::2], _HATCHES, strict=False):
+    for name, style in zip(frame, bar_styles(), strict=False):
         widths = frame[name].clip(lower=0)
-        axes.barh(labels, widths, left=starts, label=name, color=colour, hatch=hatch, edgecolor="w")
+        axes.barh(labels, widths, left=starts, label=name, **style)
         starts += widths
     totals = frame.sum(axis="columns")
     axes.plot(totals, labels, "k|", markersize=16, markeredgewidth=2, label="whole call")

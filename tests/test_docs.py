@@ -8,6 +8,8 @@ import sys
 import pytest
 from support import ROOT
 
+from cpb.analysis import manual
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The tutorial and the report's page are followed by tests that also read their output.
 TESTED_ELSEWHERE = {"tutorial.md", "results.md"}
@@ -36,6 +38,13 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+def test_the_speed_tables_are_those_of_the_reference_runs():
+    page, machines = (ROOT / manual.PAGE).read_text(), manual.reference_machines()
+    assert manual.with_tables(page, machines) == page, "run make figures"
+    stale = page.replace("| 16384 | 0.", "| 16384 | 1.", 1)
+    assert stale != page == manual.with_tables(stale, machines)
 
 
 @pytest.mark.parametrize("code", examples("python"))

@@ -1,6 +1,5 @@
 """Tables and pictures in the forms that paper/style.typ sets."""
 
-import base64
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -12,7 +11,7 @@ from cpb.analysis.claims import Finding
 from cpb.analysis.display import Html
 from cpb.analysis.grids import Cell, Grid, figure_cell, headings
 from cpb.analysis.paper.wording import Machines, Section, counted, listed, on_each
-from cpb.analysis.plots import embedded
+from cpb.analysis.plots import embedded, svg_of
 from cpb.analysis.quantities import Quantity, if_present
 from cpb.analysis.results import Results
 from cpb.analysis.verdicts import JUDGES, side_by_side
@@ -30,8 +29,7 @@ def picture(exhibit: Html, caption: str = "") -> dict[str, str] | None:
     """One of the report's pictures, if it was drawn."""
     if "svg" not in exhibit.values:
         return None
-    svg = base64.b64decode(exhibit.values["svg"]).decode()
-    return {"svg": svg, "caption": caption or exhibit.values["caption"]}
+    return {"svg": svg_of(exhibit), "caption": caption or exhibit.values["caption"]}
 
 
 def panels(
