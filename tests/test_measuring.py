@@ -48,6 +48,8 @@ def measure(patterns="toy", sizes=100, patience=5, **options):
         ("no-rdpmc", "pmu-read"),
         ("no-pmu", "calibrated"),
         ("no-pmu drift", "calibrated"),
+        ("no-pmu dozes", "calibrated"),
+        ("no-pmu throttles", "calibrated"),
         ("no-pmu halts", "calibrated"),
         ("no-pmu coarse", "calibrated"),
         ("no-pmu interrupts", "calibrated"),
@@ -130,6 +132,12 @@ def test_the_quiet_level_is_remembered_so_a_wholly_noisy_run_is_flagged(fake):
     (again,) = resume(Path("busy.jsonl"), Catalogue(["."]), Options()).rows
     assert not again.noisy
     assert again.cycles == pytest.approx(20000, rel=0.002)
+
+
+def test_a_throttle_that_never_lifts_makes_the_row_noisy(fake):
+    fake("no-pmu throttles never-lifts")
+    (row,) = measure(patience=0)
+    assert row.noisy
 
 
 @pytest.mark.parametrize("order", [("plain", "slow"), ("slow", "plain")])

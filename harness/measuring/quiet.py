@@ -13,15 +13,21 @@ from statistics import median
 from cpb.building.compiler import digest
 from cpb.building.programs import survey_program
 from cpb.machine import this_machine
-from cpb.measuring.counters import SENTINEL_FACTOR, Counter, reading_cost, survey
+from cpb.measuring.counters import (
+    SENTINEL_FACTOR,
+    YARDSTICK_OPERATIONS,
+    Counter,
+    reading_cost,
+    survey,
+)
 from cpb.paths import cache_folder, write_atomically
 
 THRESHOLD = 1.03
 _STEADY_PROBES, _STEADY_SPREAD = 16, 1.015
 _FIRST_SURVEY_PROBES, _SURVEY_PROBES = 20000, 400
-# Every x86 core with these features adds four numbers a cycle. Far fewer means a shared core,
-# however steady the sentinel is.
-_WIDE_CORE_FEATURES, _WIDE_CORE_LEAST_RATE = {"avx2", "adx"}, 3.0
+# Every x86 core with these features adds four numbers a cycle, and overlaps the steps of queued
+# stores. Far less than that means a shared core, however steady the sentinel is.
+_WIDE_CORE_FEATURES, _WIDE_CORE_LEAST_RATE, _WIDE_CORE_STORE_STEP_CYCLES = {"avx2", "adx"}, 3.0, 50
 
 
 def steady_level(levels: Sequence[float]) -> float | None:
@@ -45,7 +51,8 @@ class QuietLevel:
             self.value = float(json.loads(self.path.read_text()))
         self._ceiling = float("inf")
         if machine.features >= _WIDE_CORE_FEATURES and counter.latency:
-            self._ceiling = SENTINEL_FACTOR / (counter.latency * _WIDE_CORE_LEAST_RATE)
+            stores = _WIDE_CORE_STORE_STEP_CYCLES / YARDSTICK_OPERATIONS
+            self._ceiling = (SENTINEL_FACTOR / _WIDE_CORE_LEAST_RATE + stores) / counter.latency
 
     @property
     def threshold(self) -> float:

@@ -22,6 +22,7 @@ class Sample:
     chain_before: int
     sentinel_after: int
     chain_after: int
+    is_unthrottled: int
 
     @property
     def is_steady(self) -> bool:
@@ -47,7 +48,8 @@ class Samples:
 
     def quiet(self, admits: Callable[[float], bool]) -> list[Sample]:
         """The undisturbed samples, provided that they are at least half."""
-        kept = [s for s in self.taken if s.is_steady and admits(max(s.levels(self.cost)))]
+        sound = (sample for sample in self.taken if sample.is_steady and sample.is_unthrottled)
+        kept = [sample for sample in sound if admits(max(sample.levels(self.cost)))]
         return kept if 2 * len(kept) >= len(self.taken) else []
 
     def least_bad(self) -> list[Sample]:

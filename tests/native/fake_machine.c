@@ -22,8 +22,14 @@ static int sibling_is_busy(void) {
     return has("always-busy") || (has("spells") && cycles / SPELL_CYCLES % 3);
 }
 
-static void spend(u64 amount, int is_throughput_bound) {
-    if (is_throughput_bound && sibling_is_busy()) amount = amount * 17 / 10;
+/* A dozing sibling issues nothing, but holds half of the core's queues. */
+static int sibling_dozes(void) { return has("dozes") && cycles / SPELL_CYCLES % 3; }
+
+enum bound { LATENCY, WIDTH_AND_QUEUES, WIDTH };
+
+static void spend(u64 amount, int bound) {
+    if (bound != LATENCY && sibling_is_busy()) amount = amount * 17 / 10;
+    if (bound == WIDTH_AND_QUEUES && sibling_dozes()) amount = amount * 13 / 10;
     cycles += amount;
     double ticks_per_cycle = has("coarse") ? 0.008 : 0.8;
     if (has("drift")) ticks_per_cycle *= 1 + cycles % 30000000 / 1e8;
@@ -33,8 +39,18 @@ static void spend(u64 amount, int is_throughput_bound) {
 /* With "halts", the core stops once in the first call after each calibration. */
 static int halt_is_due;
 
-static void spend_in_call(u64 amount, int is_throughput_bound) {
-    spend(amount + (halt_is_due && has("halts") ? 24000 : 0), is_throughput_bound);
+/* With "throttles", vector units are slow when the last heavy use was short or long ago. */
+static u64 heavy_since, heavy_until;
+
+static u64 throttled(u64 amount) {
+    if (cycles > heavy_until + 500000) heavy_since = cycles;
+    int is_slow = has("never-lifts") || (has("throttles") && cycles < heavy_since + 2000000);
+    return is_slow ? amount * 3 / 2 : amount;
+}
+
+static void spend_in_call(u64 amount, int bound) {
+    amount = throttled(amount);
+    spend(amount + (halt_is_due && has("halts") ? 24000 : 0), bound);
     halt_is_due = 0;
     work += amount;
 }
@@ -46,28 +62,43 @@ __attribute__((constructor)) static void publish(void) {
     setenv("FAKE_SPEND", address, 1);
 }
 
-static int run(u64 steps, double cycles_per_operation, int is_throughput_bound) {
-    spend(steps * YARDSTICK_OPERATIONS * cycles_per_operation, is_throughput_bound);
+static int run(u64 steps, double cycles_per_operation, int bound) {
+    spend(steps * YARDSTICK_OPERATIONS * cycles_per_operation, bound);
     return 0;
 }
 
 int addition_chain(struct arguments *a, unsigned long long steps) {
-    return (void)a, run(steps, 1, 0);
+    return (void)a, run(steps, 1, LATENCY);
 }
-int sentinel(struct arguments *a, unsigned long long steps) { return (void)a, run(steps, 0.25, 1); }
+
+int independent_additions(struct arguments *a, unsigned long long steps) {
+    return (void)a, run(steps, 0.25, WIDTH);
+}
+
+int queued_stores(struct arguments *a, unsigned long long steps) {
+    return (void)a, run(steps, 0.4, WIDTH_AND_QUEUES);
+}
+
+int throttles_idle_vectors(void) { return has("throttles"); }
+
+int busy_vectors(struct arguments *a, unsigned long long steps) {
+    spend(throttled(steps * YARDSTICK_OPERATIONS / 4), WIDTH);
+    heavy_until = cycles;
+    return (void)a, 0;
+}
 
 int calibration_chain(struct arguments *a, unsigned long long steps) {
     static int calls;
     halt_is_due = 1;
-    if (steps && has("interrupts") && ++calls % 13 == 0) spend(9000, 0);
-    return (void)a, run(steps, has("odd-chain") ? 2.5 : 3, 0);
+    if (steps && has("interrupts") && ++calls % 13 == 0) spend(9000, LATENCY);
+    return (void)a, run(steps, has("odd-chain") ? 2.5 : 3, LATENCY);
 }
 
 static const char *opens(void) { return NULL; }
 
 static u64 read_timer(void) {
     if (has("timer-traps")) raise(SIGILL);
-    spend(READING_CYCLES, 0);
+    spend(READING_CYCLES, LATENCY);
     return ticks;
 }
 
@@ -87,7 +118,7 @@ const struct counter os_clock = {"os-clock", opens, read_real_time};
 static volatile struct perf_event_mmap_page page;
 
 static u64 count_event(void) {
-    spend(READING_CYCLES, 0);
+    spend(READING_CYCLES, LATENCY);
     return has("stuck") ? 0 : has("reference-cycles") ? (u64)ticks : cycles;
 }
 

@@ -51,6 +51,13 @@ u64 time_yardstick(repeated_call *yardstick, u64 steps) {
     return time_calls(yardstick, NULL, steps, &status);
 }
 
+static int sentinel(struct arguments *unused, unsigned long long steps) {
+    independent_additions(unused, SENTINEL_FACTOR * steps);
+    return queued_stores(unused, steps);
+}
+
+u64 time_sentinel(u64 steps) { return time_yardstick(sentinel, steps); }
+
 u64 time_nothing(void) { return time_yardstick(calibration_chain, 0); }
 
 void change_core(void) {

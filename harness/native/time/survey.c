@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
     for (int i = 1, probes = atoi(argv[4]); i <= probes; i++) {
         doing("probe %d", i);
         u64 nothing = time_nothing(), additions = time_yardstick(addition_chain, steps);
-        u64 watch = time_yardstick(sentinel, SENTINEL_FACTOR * steps);
+        u64 watch = time_sentinel(steps);
         u64 chain = time_yardstick(calibration_chain, steps);
         record("probe %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, nothing, additions, watch,
                chain);

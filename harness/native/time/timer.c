@@ -21,6 +21,10 @@ static const double SECONDS_PER_WORKLOAD = 0.05;
 enum { MOST_BATCHES = 7, LONG_SAMPLE_FACTOR = 100 };
 static const double BATCH_TOLERANCE = 0.02;
 
+enum { MOST_SPELLS = 25, BURSTS_PER_SPELL = 200, BURST_FACTOR = 2 };
+enum { CHAIN_OVER_VECTORS = 12 }; /* 3 cycles an operation, against 4 operations a cycle */
+static const double THROTTLE_TOLERANCE = 1.05;
+
 static u64 steps, sample_ticks;
 static double threshold, patience, waited;
 
@@ -37,10 +41,11 @@ struct probe {
 struct sample {
     u64 ticks, nothing;
     struct probe before, after;
+    int is_unthrottled;
 };
 
 static struct probe take_probe(void) {
-    u64 watch = time_yardstick(sentinel, SENTINEL_FACTOR * steps);
+    u64 watch = time_sentinel(steps);
     return (struct probe){watch, time_yardstick(calibration_chain, steps)};
 }
 
@@ -54,7 +59,7 @@ static int are_close(double a, double b, double tolerance) {
 }
 
 static int is_undisturbed(const struct sample *s) {
-    return s->ticks != NOT_COUNTED && is_quiet(s->before, s->nothing) &&
+    return s->ticks != NOT_COUNTED && s->is_unthrottled && is_quiet(s->before, s->nothing) &&
            is_quiet(s->after, s->nothing) &&
            are_close(s->before.chain, s->after.chain, CHAIN_TOLERANCE);
 }
@@ -75,6 +80,22 @@ static void clean_vector_state(void) {
 #if defined(__x86_64__) || defined(__i386__)
     if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
 #endif
+}
+
+/* The timer's own probes and waits would leave the vector units throttled, where the workload by
+ * itself would not. So they are worked until they reach their full rate, if they do. */
+static int lift_throttle(void) {
+    if (!throttles_idle_vectors()) return 1;
+    u64 nothing = time_nothing();
+    for (int spell = 0; spell < MOST_SPELLS; spell++) {
+        struct probe probe = take_probe();
+        if (!is_quiet(probe, nothing)) return 0;
+        double burst_ticks = (double)(probe.chain - nothing) * BURST_FACTOR / CHAIN_OVER_VECTORS;
+        double full_rate = nothing + THROTTLE_TOLERANCE * burst_ticks;
+        for (int burst = 0; burst < BURSTS_PER_SPELL; burst++)
+            if (time_yardstick(busy_vectors, BURST_FACTOR * steps) <= full_rate) return 1;
+    }
+    return 0;
 }
 
 static u64 time_batch(struct workload *workload, u64 calls) {
@@ -119,7 +140,7 @@ static u64 time_settled_batch(struct workload *workload, u64 calls) {
 
 /* The workload warms caches, predictors and vector units itself. */
 static struct sample take_sample(struct workload *workload, u64 batch) {
-    struct sample sample;
+    struct sample sample = {.is_unthrottled = lift_throttle()};
     clean_vector_state();
     time_batch(workload, batch / WARM_CALLS_DIVISOR + (batch < 2));
     sample.before = take_probe();
@@ -138,9 +159,9 @@ static void measure(struct workload *workload, struct candidate *candidate) {
         if (is_undisturbed(&s) || waited >= patience) {
             candidate->seconds += spent;
             record("sample %zu %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64
-                   " %" PRIu64,
+                   " %" PRIu64 " %d",
                    candidate->index, candidate->batch, s.ticks, s.nothing, s.before.sentinel,
-                   s.before.chain, s.after.sentinel, s.after.chain);
+                   s.before.chain, s.after.sentinel, s.after.chain, s.is_unthrottled);
             return;
         }
         record("retaken %zu", candidate->index);

@@ -4,12 +4,21 @@
 #include "binding.h"
 
 enum { YARDSTICK_OPERATIONS = 96 };
-/* The sentinel runs this many steps for each step of a chain. */
+/* The sentinel runs this many steps of additions, and one of stores, for each step of a chain. */
 enum { SENTINEL_FACTOR = 4 };
 
 /* Dependent additions: one cycle each on every core, but a busy sibling thread delays them. */
 repeated_call addition_chain;
 /* Dependent operations that a sibling hardly delays, each a whole number of cycles long. */
 repeated_call calibration_chain;
-/* Independent additions: as fast as the core is wide, and slower when the core is shared. */
-repeated_call sentinel;
+/* As fast as the core is wide, and slower when a sibling thread is busy. */
+repeated_call independent_additions;
+/* As fast as the store queue is deep. A sibling that is awake takes half of it, even while it
+ * issues nothing. A step is a quarter as many multiplications, and as many stores. */
+repeated_call queued_stores;
+
+/* Zen 3 issues as little as half as many vector operations after milliseconds of light use, until
+ * it has seen heavy use for a while. */
+int throttles_idle_vectors(void);
+/* Only on such a core: loads and vector arithmetic, four operations a cycle when unthrottled. */
+repeated_call busy_vectors;
