@@ -83,8 +83,9 @@ def test_the_tutorial():
         script = script.replace("cpb profile", "true")  # a container may forbid perf_event_open
     result = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert re.search(r"fail +leak +valgrind +an address depends .* at mac.c:\d+", result.stdout)
-    assert re.search(r"pass +pass +valgrind", result.stdout)
+    method = "(valgrind|memory-sanitizer)"  # -march=native may give code that Valgrind cannot run
+    assert re.search(rf"fail +leak +{method} +.*an address depends .* at mac.c:\d+", result.stdout)
+    assert re.search(rf"pass +pass +{method}", result.stdout)
     assert re.search(r"poly1305:mine .* (faster|slower|same|inconclusive)", result.stdout)
 
 
