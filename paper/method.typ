@@ -16,7 +16,7 @@ Elsewhere it times a dependency chain of known latency before and after each sam
 A busy sibling hyperthread slows throughput-bound code but leaves a latency chain alone, so calibration cannot see it.
 A throughput-bound sentinel is therefore timed on both sides of each sample, and the sample is retaken if the sentinel is slower than its quiet level, which is remembered between runs.
 Besides additions it has stores that wait in their queue, since a sibling that is merely awake takes half of that.
-A Zen 3 also throttles vector units that have been idle, so there they are worked to their full rate before each sample.
+Zen 3 and Intel's cores with AVX-512 also throttle vector units that have been idle, so there they are worked to their full rate before each sample.
 A row for which no quiet period came is starred as noisy, and supports no verdict.
 
 *Intervals come from fresh processes.*

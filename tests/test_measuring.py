@@ -134,6 +134,14 @@ def test_the_quiet_level_is_remembered_so_a_wholly_noisy_run_is_flagged(fake):
     assert again.cycles == pytest.approx(20000, rel=0.002)
 
 
+@pytest.mark.parametrize("size", [100, 3900, 7900, 49900])
+def test_a_clock_that_rises_again_after_the_throttle_is_lifted_spoils_no_sample(fake, size):
+    fake("no-pmu throttles lowers-clock scalar")
+    (row,) = measure(sizes=size, patience=0)
+    assert not row.noisy
+    assert row.cycles == pytest.approx(100 * (100 + size), rel=0.002)
+
+
 def test_a_throttle_that_never_lifts_makes_the_row_noisy(fake):
     fake("no-pmu throttles never-lifts")
     (row,) = measure(patience=0)

@@ -13,7 +13,7 @@
 
 enum { READING_CYCLES = 40, COUNTER_BITS = 48, SPELL_CYCLES = 700000 };
 
-static u64 cycles, work;
+static u64 cycles, work, heavy_since, heavy_until;
 static double ticks;
 
 static int has(const char *fault) { return strstr(getenv("FAKE"), fault) != NULL; }
@@ -33,6 +33,7 @@ static void spend(u64 amount, int bound) {
     cycles += amount;
     double ticks_per_cycle = has("coarse") ? 0.008 : 0.8;
     if (has("drift")) ticks_per_cycle *= 1 + cycles % 30000000 / 1e8;
+    if (has("lowers-clock") && cycles < heavy_until + 1700000) ticks_per_cycle *= 1.07;
     ticks += amount * ticks_per_cycle;
 }
 
@@ -40,8 +41,6 @@ static void spend(u64 amount, int bound) {
 static int halt_is_due;
 
 /* With "throttles", vector units are slow when the last heavy use was short or long ago. */
-static u64 heavy_since, heavy_until;
-
 static u64 throttled(u64 amount) {
     if (cycles > heavy_until + 500000) heavy_since = cycles;
     int is_slow = has("never-lifts") || (has("throttles") && cycles < heavy_since + 2000000);
@@ -49,7 +48,7 @@ static u64 throttled(u64 amount) {
 }
 
 static void spend_in_call(u64 amount, int bound) {
-    amount = throttled(amount);
+    if (!has("scalar")) amount = throttled(amount);
     spend(amount + (halt_is_due && has("halts") ? 24000 : 0), bound);
     halt_is_due = 0;
     work += amount;
@@ -79,12 +78,14 @@ int queued_stores(struct arguments *a, unsigned long long steps) {
     return (void)a, run(steps, 0.4, WIDTH_AND_QUEUES);
 }
 
-int throttles_idle_vectors(void) { return has("throttles"); }
-
-int busy_vectors(struct arguments *a, unsigned long long steps) {
+static int busy_vectors(struct arguments *a, unsigned long long steps) {
     spend(throttled(steps * YARDSTICK_OPERATIONS / 4), WIDTH);
     heavy_until = cycles;
     return (void)a, 0;
+}
+
+struct throttle vector_throttle(void) {
+    return (struct throttle){has("throttles") ? busy_vectors : NULL, 1.05 / 4, has("lowers-clock")};
 }
 
 int calibration_chain(struct arguments *a, unsigned long long steps) {

@@ -22,11 +22,13 @@ enum { MOST_BATCHES = 7, LONG_SAMPLE_FACTOR = 100 };
 static const double BATCH_TOLERANCE = 0.02;
 
 enum { MOST_SPELLS = 25, BURSTS_PER_SPELL = 200, BURST_FACTOR = 2 };
-enum { CHAIN_OVER_VECTORS = 12 }; /* 3 cycles an operation, against 4 operations a cycle */
-static const double THROTTLE_TOLERANCE = 1.05;
+enum { CHAIN_CYCLES = 3 }; /* for each operation, on the cores that throttle */
+/* In samples: a batch that may outlast a lowered clock, and a warm-up that is sure to. */
+enum { OUTLASTING_BATCH = 4, OUTLASTING_WARM_UP = 100 };
 
 static u64 steps, sample_ticks;
 static double threshold, patience, waited;
+static struct throttle throttle;
 
 struct candidate {
     u64 batch; /* calls in a sample */
@@ -85,15 +87,15 @@ static void clean_vector_state(void) {
 /* The timer's own probes and waits would leave the vector units throttled, where the workload by
  * itself would not. So they are worked until they reach their full rate, if they do. */
 static int lift_throttle(void) {
-    if (!throttles_idle_vectors()) return 1;
+    if (!throttle.heavy_use) return 1;
     u64 nothing = time_nothing();
     for (int spell = 0; spell < MOST_SPELLS; spell++) {
         struct probe probe = take_probe();
         if (!is_quiet(probe, nothing)) return 0;
-        double burst_ticks = (double)(probe.chain - nothing) * BURST_FACTOR / CHAIN_OVER_VECTORS;
-        double full_rate = nothing + THROTTLE_TOLERANCE * burst_ticks;
+        double burst_ticks = (double)(probe.chain - nothing) * BURST_FACTOR / CHAIN_CYCLES;
+        double full_rate = nothing + throttle.most_cycles * burst_ticks;
         for (int burst = 0; burst < BURSTS_PER_SPELL; burst++)
-            if (time_yardstick(busy_vectors, BURST_FACTOR * steps) <= full_rate) return 1;
+            if (time_yardstick(throttle.heavy_use, BURST_FACTOR * steps) <= full_rate) return 1;
     }
     return 0;
 }
@@ -138,11 +140,19 @@ static u64 time_settled_batch(struct workload *workload, u64 calls) {
     return sorted[MOST_BATCHES / 2];
 }
 
-/* The workload warms caches, predictors and vector units itself. */
+/* The workload warms caches and predictors itself. If lifting the throttle lowered the clock, a
+ * long call would see it rise again in every sample, so it waits that out. */
+static void warm_up(struct workload *workload, u64 batch) {
+    u64 ticks = time_batch(workload, batch / WARM_CALLS_DIVISOR + (batch < 2));
+    if (!throttle.lowers_clock || batch > 1 || ticks < OUTLASTING_BATCH * sample_ticks) return;
+    if (ticks < OUTLASTING_WARM_UP * sample_ticks)
+        time_batch(workload, OUTLASTING_WARM_UP * sample_ticks / ticks);
+}
+
 static struct sample take_sample(struct workload *workload, u64 batch) {
     struct sample sample = {.is_unthrottled = lift_throttle()};
     clean_vector_state();
-    time_batch(workload, batch / WARM_CALLS_DIVISOR + (batch < 2));
+    warm_up(workload, batch);
     sample.before = take_probe();
     sample.nothing = time_nothing();
     sample.ticks = time_settled_batch(workload, batch);
@@ -190,6 +200,7 @@ int main(int argc, char **argv) {
     int samples = atoi(argv[5]);
     threshold = atof(argv[7]);
     patience = atof(argv[8]);
+    throttle = vector_throttle();
 
     size_t count = argc - FIRST_WORKLOAD;
     struct workload *workloads = (struct workload *)allocate(count * sizeof *workloads);
@@ -206,6 +217,7 @@ int main(int argc, char **argv) {
     for (struct candidate *c = candidates; c < end; c++) {
         doing("%zu", c->index);
         prepare_workload(&workloads[c->index]);
+        lift_throttle();
         c->batch = size_batch(&workloads[c->index]);
     }
     for (int round = 0; round < samples; round++) {

@@ -61,26 +61,29 @@ ALIGNED int queued_stores(struct arguments *unused, unsigned long long steps) {
     return 0;
 }
 
-int throttles_idle_vectors(void) {
 #if defined(__x86_64__) || defined(__i386__)
-    return __builtin_cpu_is("amd") && __builtin_cpu_supports("vpclmulqdq");
-#else
-    return 0;
-#endif
-}
+/* Four instructions, over and over. The registers that they use are the caller's to save. */
+#define VECTOR_LOOP(name, instructions)                                                            \
+    ALIGNED static int name(struct arguments *unused, unsigned long long steps) {                  \
+        static ALIGNED const u8 line[64];                                                          \
+        for (unsigned long left = steps; left; left--)                                             \
+            __asm__ volatile(".rept 24\n" instructions "\n.endr" : : "r"(line), "m"(line));        \
+        __asm__ volatile("vzeroupper");                                                            \
+        return (void)unused, 0;                                                                    \
+    }
 
-ALIGNED int busy_vectors(struct arguments *unused, unsigned long long steps) {
-    (void)unused, (void)steps;
-#if defined(__x86_64__) || defined(__i386__)
-    static ALIGNED const u8 line[64];
-    for (unsigned long left = steps; left; left--)
-        __asm__ volatile(".rept 24\n"
-                         "vpaddd (%0), %%ymm4, %%ymm0; vpaddd 32(%0), %%ymm4, %%ymm1\n"
-                         "vpmuludq %%ymm4, %%ymm4, %%ymm2; vpmuludq %%ymm4, %%ymm4, %%ymm3\n"
-                         ".endr"
-                         :
-                         : "r"(line), "m"(line));
-    __asm__ volatile("vzeroupper"); /* the registers used are the caller's to save */
-#endif
-    return 0;
+VECTOR_LOOP(all_four_units, "vpaddd (%0), %%ymm4, %%ymm0; vpaddd 32(%0), %%ymm4, %%ymm1\n"
+                            "vpmuludq %%ymm4, %%ymm4, %%ymm2; vpmuludq %%ymm4, %%ymm4, %%ymm3")
+VECTOR_LOOP(widest_products, ".rept 4\nvpmuludq %%zmm4, %%zmm4, %%zmm0\n.endr")
+
+struct throttle vector_throttle(void) {
+    if (__builtin_cpu_is("amd") && __builtin_cpu_supports("vpclmulqdq"))
+        return (struct throttle){all_four_units, 1.05 / 4, 0};
+    /* A product takes half a cycle or one, as there are two units or one; throttled, 2 or 4. */
+    if (__builtin_cpu_is("intel") && __builtin_cpu_supports("avx512f"))
+        return (struct throttle){widest_products, 1.2, 1};
+    return (struct throttle){0};
 }
+#else
+struct throttle vector_throttle(void) { return (struct throttle){0}; }
+#endif

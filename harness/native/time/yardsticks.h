@@ -17,8 +17,13 @@ repeated_call independent_additions;
  * issues nothing. A step is a quarter as many multiplications, and as many stores. */
 repeated_call queued_stores;
 
-/* Zen 3 issues as little as half as many vector operations after milliseconds of light use, until
- * it has seen heavy use for a while. */
-int throttles_idle_vectors(void);
-/* Only on such a core: loads and vector arithmetic, four operations a cycle when unthrottled. */
-repeated_call busy_vectors;
+/* Some cores slow vector units that have been idle, until they have seen heavy use for a while.
+ * Zen 3 issues as little as half as many operations. Intel's issue a quarter as many, for up to
+ * milliseconds, while they raise their voltage for wide vectors. */
+struct throttle {
+    repeated_call *heavy_use; /* null on other cores */
+    double most_cycles;       /* for one of its operations, at the full rate */
+    int lowers_clock;         /* until about a millisecond after the last heavy use */
+};
+
+struct throttle vector_throttle(void);
