@@ -14,6 +14,7 @@ FAULTS = {
     "syntax": ("this is not C", "", "does not compile: code.c"),
     "unlinked": ("void absent(void); absent()", "", "undefined reference to `absent'"),
     "one-length": ("sum += inlen == 1777", "", "disagrees with ref at 1777 bytes"),
+    "long": ("sum += inlen > 8000", "", "disagrees with ref at 8308 bytes"),
     "all-ones": ('sum += inlen == 99 && !memcmp(in, "\\377\\377\\377\\377", 4)', "", "of all ones"),
     "crash": ("if (inlen == 50) *(volatile int *)8 = 0", "", "crashes: Segmentation fault"),
     "abort": ("if (inlen > 200) abort()", "", "crashes: Aborted (one-shot hash of 201 bytes"),

@@ -11,6 +11,7 @@
 #include "checksum.h"
 
 enum { FIRST_TASK = 9, THOROUGH_LIMIT = 1 << 20, SHORT_SECOND_LENGTH = 80, SPARE_BYTES = 256 };
+enum { BEYOND_FACTOR = 4 };
 
 static struct binding binding;
 static struct domain domain;
@@ -91,6 +92,19 @@ static void sweep(u64 longest, double seconds) {
     }
 }
 
+/* Loops of the widest vectors take few turns within the sweep, so a sample goes on past it. */
+static void sample_beyond(u64 swept) {
+    enum { STRIDE = 509 };
+    u64 longest = BEYOND_FACTOR * swept, random = 0;
+    fill_inputs(longest, 0);
+    for (u64 near = swept + STRIDE; near <= longest && near <= domain.message.most;
+         near += STRIDE) {
+        u64 length = near - (near - domain.message.least) % domain.message.step;
+        u64 second = pick_length(domain.second, SHORT_SECOND_LENGTH, next_random(&random));
+        record_case("beyond", shifted_inputs(&random), length, second, BRIEF);
+    }
+}
+
 static struct lengths parse_lengths(char **words) {
     return (struct lengths){strtoull(words[0], 0, 10), strtoull(words[1], 0, 10),
                             strtoull(words[2], 0, 10)};
@@ -101,6 +115,7 @@ static void prepare(int count, char **tasks) {
     for (int i = 0; i < count; i++) {
         u64 length = 0, second = 0;
         sscanf(tasks[i], "%*[a-z]=%" SCNu64 ",%" SCNu64, &length, &second);
+        if (!strncmp(tasks[i], "sweep", 5)) length *= BEYOND_FACTOR;
         if (length + second > capacity) capacity = length + second;
     }
     capacity += binding.output_bytes + binding.key_bytes + binding.nonce_bytes +
@@ -134,6 +149,7 @@ int main(int argc, char **argv) {
         double seconds = 0;
         if (sscanf(*task, "sweep=%" SCNu64 ",%lf", &length, &seconds) >= 1) {
             sweep(length, seconds);
+            sample_beyond(length);
         } else if (sscanf(*task, "at=%" SCNu64 ",%" SCNu64, &length, &second) == 2) {
             fill_inputs(length + second, 0);
             record_case("at", buffers, length, second, length > THOROUGH_LIMIT ? BRIEF : THOROUGH);
