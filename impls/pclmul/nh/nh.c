@@ -13,11 +13,17 @@ struct key {
     u64 half[2][HALF_WORDS];
 };
 
+#if VECTOR_BITS == 512
+INLINE vec halves_of_both(vec a, vec b, int second) {
+    return _mm512_permutex2var_epi64(a, (vec){0, 2, 4, 6, 8, 10, 12, 14} + second, b);
+}
+#endif
+
 /* The first or the second half of each unit in two vectors, in order. */
 INLINE vec halves_of(const u8 *in, int second) {
     vec a = load_vector(in), b = load_vector(in + VECTOR_BYTES);
 #if VECTOR_BITS == 512
-    return _mm512_permutex2var_epi64(a, (vec){0, 2, 4, 6, 8, 10, 12, 14} + second, b);
+    return halves_of_both(a, b, second);
 #else
 #if VECTOR_BITS == 256
     vec middle = load_vector(in + 16); /* blends cost less than shuffles across lanes */
@@ -39,8 +45,7 @@ void nh_setup(nh_state *state, const u8 *bytes, size_t longest) {
 }
 
 /* `wanted` blanks the units that lie past the message's end. */
-INLINE void add_step(vec64 sums[4], const u8 *in, const u64 *key, vec wanted) {
-    vec first = halves_of(in, 0), second = halves_of(in, 1);
+INLINE void add_step(vec64 sums[4], vec first, vec second, const u64 *key, vec wanted) {
     UNROLLED
     for (int pass = 0; pass < 4; pass++) {
         vec a = MM(add_epi32)(first, load_vector((const u8 *)(key + pass))) & wanted;
@@ -50,22 +55,50 @@ INLINE void add_step(vec64 sums[4], const u8 *in, const u64 *key, vec wanted) {
     }
 }
 
-void nh_hash(u8 *out, const u8 *in, size_t length, const nh_state *state) {
+/* Fewer than STEP_BYTES, and then zeros. */
+INLINE void add_last_step(vec64 sums[4], const u8 *in, size_t length, const u64 *key) {
     static const int64_t ones_then_zeros[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    vec wanted = load_vector((const u8 *)(ones_then_zeros + 8 - (length + 15) / 16));
+#if VECTOR_BITS == 512
+    u64 some = ((u64)1 << length % 64) - 1;
+    vec a = _mm512_maskz_loadu_epi8(length < 64 ? some : ~(u64)0, in), b = {0};
+    if (length > 64) b = _mm512_maskz_loadu_epi8(some, in + 64);
+    add_step(sums, halves_of_both(a, b, 0), halves_of_both(a, b, 1), key, wanted);
+#else
+    ALIGNED u8 staged[STEP_BYTES] = {0};
+    apply_keystream(staged, NULL, in, length);
+    add_step(sums, halves_of(staged, 0), halves_of(staged, 1), key, wanted);
+#endif
+}
+
+INLINE void store_sums(u8 *out, const vec64 sums[4]) {
+#if VECTOR_BITS == 512 /* all four together take 11 operations, where each alone takes 7 */
+    vec64 pairs[2];
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        vec a = (vec)sums[2 * i], b = (vec)sums[2 * i + 1];
+        pairs[i] = (vec64)low_words(a, b) + (vec64)high_words(a, b);
+    }
+    vec order = {0, 1, 8, 9, 2, 3, 10, 11}, a = (vec)pairs[0], b = (vec)pairs[1];
+    vec twice = _mm512_add_epi64(_mm512_permutex2var_epi64(a, order, b),
+                                 _mm512_permutex2var_epi64(a, order + 4, b));
+    __m256i low = _mm512_castsi512_si256(twice), high = _mm512_extracti64x4_epi64(twice, 1);
+    _mm256_storeu_si256((__m256i *)out, _mm256_add_epi64(low, high));
+#else
+    UNROLLED
+    for (int pass = 0; pass < 4; pass++) store64_le(out + 8 * pass, sum_of_words(sums[pass]));
+#endif
+}
+
+void nh_hash(u8 *out, const u8 *in, size_t length, const nh_state *state) {
     const u64 *key = (const u64 *)STATE_AS(const struct key, state);
     const u8 *end = in + length / STEP_BYTES * STEP_BYTES;
     vec64 sums[4] = {0};
     NOT_UNROLLED
     for (; in < end; in += STEP_BYTES, key += UNITS) {
         __asm__("" : "+r"(in), "+r"(key)); /* indexed addresses cost Intel an issue slot each */
-        add_step(sums, in, key, ~(vec){0});
+        add_step(sums, halves_of(in, 0), halves_of(in, 1), key, ~(vec){0});
     }
-    if ((length %= STEP_BYTES)) {
-        ALIGNED u8 staged[STEP_BYTES] = {0};
-        apply_keystream(staged, NULL, in, length);
-        add_step(sums, staged, key,
-                 load_vector((const u8 *)(ones_then_zeros + 8 - (length + 15) / 16)));
-    }
-    UNROLLED
-    for (int pass = 0; pass < 4; pass++) store64_le(out + 8 * pass, sum_of_words(sums[pass]));
+    if (length % STEP_BYTES) add_last_step(sums, in, length % STEP_BYTES, key);
+    store_sums(out, sums);
 }
