@@ -63,7 +63,7 @@ def with_narrow_instructions(implementation):
 
 @cache
 def backends(primitive):
-    """Every default implementation that runs here, and the 256-bit kernels even if they do not.
+    """Every default implementation that runs here, and the wide kernels that can with stand-ins.
     They are loaded unchecked, so that these tests do not lean on the checker."""
     chosen = [
         with_narrow_instructions(each) if why_unavailable(each) and "pclmul/" in each.name else each

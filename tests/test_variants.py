@@ -58,13 +58,12 @@ def test_a_warning_in_our_code_fails_its_build(tmp_path):
 
 
 @needs_x86
-def test_256_bit_kernels_compile_and_are_right_with_stand_in_instructions():
+def test_wide_kernels_compile_and_are_right_with_stand_in_instructions():
     wide = [each for each in built_in() if each.needs & WIDE_INSTRUCTIONS]
     for each in wide:
         build_library(Build(each))
-    kernels = [each for each in wide if each.name.startswith("pclmul/")]
-    if not any(map(why_unavailable, kernels)):  # all have run natively, so one shows the method
-        kernels = CATALOGUE.matching("ghash:pclmul/vpclmul")
+    kernels = [each for each in wide if each.name.startswith("pclmul/") and why_unavailable(each)]
+    kernels += CATALOGUE.matching("ghash:pclmul/vpclmul*")  # these show the method on any CPU
     assert_all_pass(map(with_narrow_instructions, kernels), Toolchain())
 
 

@@ -13,7 +13,7 @@ from cpb.papers import brw as thesis
 _STRATEGIES = {strategy: strategy for strategy in thesis.STRATEGIES}
 _LEVELS = {f"{s} + {level}": (s, level) for s in thesis.STRATEGIES for level in thesis.LEVELS}
 _SIZES = {f"{size} B": size for size in thesis.TABLE_SIZES}
-_FEATURE_LEVELS = ("sse", "avx2", "avx512", "vpclmul", "crypto", "aarch64", "armv7")
+_FEATURE_LEVELS = ("sse", "avx2", "avx512", "vpclmul", "vpclmul512", "crypto", "aarch64", "armv7")
 _SCHEME_NAMES = {"scmaca": "SC-MACa", "ae2a": "AE-2a"}
 _PRINTED = Printed()
 

@@ -10,7 +10,18 @@
 #define BITS_UP MM(slli_epi64)
 #define BITS_DOWN MM(srli_epi64)
 
-/* Lane i comes from, or goes to, `stride` * i bytes on. */
+#if VECTOR_BITS == 512
+/* The first or the second 16 of the 32 bytes at in + `stride` * i, in lane i. Two calls that take
+ * both share their loads, so each costs two operations where four single lanes would cost three. */
+INLINE vec load_half_strided(const u8 *in, size_t stride, int second) {
+#define PAIR(i) _mm256_loadu_si256((const __m256i *)(in + (i) * stride))
+    vec a = _mm512_inserti64x4(_mm512_castsi256_si512(PAIR(0)), PAIR(1), 1);
+    vec b = _mm512_inserti64x4(_mm512_castsi256_si512(PAIR(2)), PAIR(3), 1);
+    return second ? _mm512_shuffle_i64x2(a, b, 0xdd) : _mm512_shuffle_i64x2(a, b, 0x88);
+}
+#endif
+
+/* Lane i comes from, or goes to, `stride` * i bytes on. Four lanes take only 0 and 16. */
 INLINE vec load_strided(const u8 *in, size_t stride) {
     if (LANES == 1 || stride == 16) return load_vector(in);
 #if VECTOR_BITS == 256

@@ -3,7 +3,7 @@
 
 #include "common.h"
 
-#if VECTOR_BITS == 128 && !defined(CPB_LEVEL_AVX512)
+#if VECTOR_BITS == 128 && !defined(__AVX512F__)
 /* These two compile ten times faster than immintrin.h, and there are hundreds of variants. */
 #include <smmintrin.h>
 #include <wmmintrin.h>
@@ -26,6 +26,7 @@ typedef __m256i vec;
 typedef __m512i vec;
 #define MM(name) _mm512_##name
 #define MM_WHOLE(name) _mm512_##name##_si512
+#define CLMUL _mm512_clmulepi64_epi128
 #endif
 
 /* Each lane shifted by a constant number of bytes. */
@@ -58,7 +59,13 @@ INLINE void store_vector(u8 *out, vec a) { MM_WHOLE(storeu)((vec *)out, a); }
 
 #if VECTOR_BITS == 512
 INLINE vec every_lane(__m128i a) { return _mm512_broadcast_i32x4(a); }
+INLINE vec only_first_lane(__m128i a) { return _mm512_zextsi128_si512(a); }
 INLINE __m128i first_lane(vec a) { return _mm512_castsi512_si128(a); }
+INLINE __m128i last_lane(vec a) { return _mm512_extracti32x4_epi32(a, 3); }
+INLINE __m128i xor_of_lanes(vec a) {
+    __m256i half = _mm512_castsi512_si256(a) ^ _mm512_extracti64x4_epi64(a, 1);
+    return _mm256_castsi256_si128(half) ^ _mm256_extracti128_si256(half, 1);
+}
 #elif VECTOR_BITS == 256
 INLINE vec every_lane(__m128i a) { return _mm256_broadcastsi128_si256(a); }
 INLINE vec only_first_lane(__m128i a) { return _mm256_zextsi128_si256(a); }

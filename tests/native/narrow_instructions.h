@@ -1,5 +1,5 @@
-/* Stands in for 256-bit VPCLMULQDQ and VAES with two 128-bit instructions each, so that those
- * kernels can be checked on any CPU with AVX2. It is never timed. */
+/* Stands in for VPCLMULQDQ and VAES with a 128-bit instruction for each lane, so that those
+ * kernels can be checked on any CPU with vectors as wide. It is never timed. */
 #pragma once
 
 #include <immintrin.h>
@@ -12,6 +12,13 @@
 
 #undef _mm256_clmulepi64_epi128
 #define _mm256_clmulepi64_epi128(a, b, words) BY_LANES(_mm_clmulepi64_si128, a, b, words)
+#undef _mm512_clmulepi64_epi128
+#define HALF_PRODUCT(a, b, words, i)                                                               \
+    _mm256_clmulepi64_epi128(_mm512_extracti64x4_epi64(a, i), _mm512_extracti64x4_epi64(b, i),     \
+                             words)
+#define _mm512_clmulepi64_epi128(a, b, words)                                                      \
+    _mm512_inserti64x4(_mm512_castsi256_si512(HALF_PRODUCT(a, b, words, 0)),                       \
+                       HALF_PRODUCT(a, b, words, 1), 1)
 #define _mm256_aesenc_epi128(a, b) BY_LANES(_mm_aesenc_si128, a, b)
 #define _mm256_aesdec_epi128(a, b) BY_LANES(_mm_aesdec_si128, a, b)
 #define _mm256_aesdeclast_epi128(a, b) BY_LANES(_mm_aesdeclast_si128, a, b)

@@ -14,20 +14,32 @@ void brwhorner_setup(brwhorner_state *state, const u8 *key, size_t longest) {
     keys->u_squared = square(keys->u);
 }
 
+#ifdef CPB_LEVEL_VPCLMUL512
+enum { TURN_BYTES = 4 * SUPERBLOCK_BYTES };
+
+INLINE element sum_of_turns(const u8 *in, size_t turns, const struct keys *keys) {
+    element sum, u[2] = {keys->u, keys->u_squared};
+    sum_four_lanes((u8 *)&sum, in, turns, (const u8 *)&keys->t, (const u8 *)u);
+    return sum;
+}
+#else
+enum { TURN_BYTES = STRIDE };
+
 /* S over whole turns. Two lanes step by u^2, and the first lane is one power of u ahead. */
 NOT_INLINE element sum_of_turns(const u8 *in, size_t turns, const struct keys *keys) {
     element sum = hash_superblocks(in, turns, keys->t.t, LANES == 1 ? &keys->u : &keys->u_squared);
     if (LANES == 1) return sum;
     return add(multiply(lane_everywhere(sum, 0), keys->u), lane_everywhere(sum, 1));
 }
+#endif
 
 void brwhorner_hash(u8 *out, const u8 *in, size_t length, const brwhorner_state *state) {
     const struct keys *keys = STATE_AS(const struct keys, state);
     element sum = {0};
     size_t done = 0;
-    if (length >= STRIDE) {
-        sum = sum_of_turns(in, length / STRIDE, keys);
-        done = length / STRIDE * STRIDE;
+    if (length >= TURN_BYTES) {
+        sum = sum_of_turns(in, length / TURN_BYTES, keys);
+        done = length / TURN_BYTES * TURN_BYTES;
     }
     NOT_UNROLLED
     for (; done < length; done += SUPERBLOCK_BYTES) {

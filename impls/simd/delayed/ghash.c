@@ -33,6 +33,13 @@ INLINE void stage(u8 *staged, const u8 *in, size_t blocks) {
         store_lane(staged + 16 * blocks - 16, reversed(load_lane(in + 16 * blocks - 16)));
 }
 
+#ifdef CPB_LEVEL_VPCLMUL512
+lane absorb_four_lanes(lane start, const u8 *in, size_t tables, const struct powers *table);
+
+INLINE element absorb_tables(element sum, const u8 *in, size_t tables, const struct powers *table) {
+    return (element){{absorb_four_lanes(sum.limb[0], in, tables, table)}}; /* in ghash_wide.c */
+}
+#else
 /* The next table's worth is reversed before this one is multiplied, so no load waits for a store.
  */
 NOT_INLINE element absorb_tables(element sum, const u8 *in, size_t tables,
@@ -47,6 +54,7 @@ NOT_INLINE element absorb_tables(element sum, const u8 *in, size_t tables,
     }
     return sum;
 }
+#endif
 
 /* `total` is the whole message's length, or null if more of it is to come. */
 INLINE element absorb_piece(element sum, const u8 *in, size_t length, const u64 *total,

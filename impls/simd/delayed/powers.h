@@ -10,8 +10,8 @@ enum { POWERS = 32 / LIMBS };
 /* Falling powers, so that k blocks use the last k. One more entry lets a vector start anywhere. */
 struct powers {
     lane limb[LIMBS][POWERS + 1];
-    lane word_sum[POWERS + 1]; /* for Karatsuba in GF(2^128): both words added */
-    size_t count;              /* how many are filled in */
+    ALIGNED lane word_sum[POWERS + 1]; /* for Karatsuba in GF(2^128): both words added */
+    size_t count;                      /* how many are filled in */
 };
 
 INLINE element power_at(const struct powers *table, size_t index) {
@@ -38,14 +38,17 @@ INLINE void fill_powers(struct powers *table, element u, size_t most_blocks) {
     }
 }
 
-/* `f` times the powers from `index` on. `low_words` has f's low word twice, in GF(2^128). */
+/* Karatsuba in GF(2^128). `low_words` has f's low word twice, and `sums` the power's word sum. */
+INLINE product times_tabled(vec f, vec low_words, vec power, vec sums) {
+    return (product){{{CLMUL(f, power, LOW_LOW), CLMUL(f ^ low_words, sums, HIGH_LOW),
+                       CLMUL(f, power, HIGH_HIGH)}}};
+}
+
+/* `f` times the powers from `index` on. */
 INLINE product times_powers(element f, vec low_words, const struct powers *table, size_t index) {
 #if CPB_BITS == 128
-    vec power = power_at(table, index).limb[0];
-    vec sums = load_vector((const u8 *)&table->word_sum[index]);
-    return (product){
-        {{CLMUL(f.limb[0], power, LOW_LOW), CLMUL(f.limb[0] ^ low_words, sums, HIGH_LOW),
-          CLMUL(f.limb[0], power, HIGH_HIGH)}}};
+    return times_tabled(f.limb[0], low_words, power_at(table, index).limb[0],
+                        load_vector((const u8 *)&table->word_sum[index]));
 #else
     (void)low_words;
     return multiply_unreduced(f, power_at(table, index));

@@ -13,8 +13,21 @@
 
 enum { STRIDE = LANES * SUPERBLOCK_BYTES };
 
+/* brwhorner_wide.c: Horner's rule in u over the digests of 4 `turns` superblocks, where `turns` is
+ * not 0. `t` has the elements of a brw_key of one lane, and `u` has u and u^2. */
+void sum_four_lanes(u8 *sum, const u8 *in, size_t turns, const u8 *t, const u8 *u);
+
 INLINE element m(const u8 *in, int j) {
+#if VECTOR_BITS == 512
+    /* Limbs are loaded in pairs, and an odd last one with the one before. */
+#define PLACE(i) ((j - 1) * LIMBS + i)
+#define IS_SECOND(i) (PLACE(i) % 2 || PLACE(i) == SUPERBLOCK_BLOCKS * LIMBS - 1)
+#define LIMB(i)                                                                                    \
+    load_half_strided(in + 16 * (PLACE(i) - IS_SECOND(i)), SUPERBLOCK_BYTES, IS_SECOND(i))
+    return EACH_LIMB(LIMB);
+#else
     return load_elements(in + (j - 1) * ELEMENT_BYTES, SUPERBLOCK_BYTES);
+#endif
 }
 
 /* P_j for j = 2, 6, 10, ... */

@@ -2,7 +2,9 @@
  * The modulus is x^n + g with g = x^7 + x^2 + x + 1 (n = 128) or x^10 + x^5 + x^2 + 1 (n = 256). */
 #pragma once
 
-#ifdef CPB_LEVEL_VPCLMUL
+#if defined(FOUR_LANES)
+#define VECTOR_BITS 512
+#elif defined(CPB_LEVEL_VPCLMUL)
 #define VECTOR_BITS 256
 #else
 #define VECTOR_BITS 128
