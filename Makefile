@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 C_FILES = $(shell find impls harness tests -name '*.[ch]')
+# Packages are compiled on first use. Without the cache, each command would spend seconds on it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: all paper figures setup test test-packages lint lock clean
 
