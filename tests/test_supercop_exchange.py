@@ -8,10 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, require_program, run, run_json, vector_file
+from support import ROOT, needs_x86, require_program, run, run_json, vector_file
 
 from cpb.building.binutils import global_symbols
-from cpb.building.libraries import why_unavailable
 from cpb.catalogue.patterns import Catalogue
 from cpb.cli.own_code import export, new
 from cpb.errors import UsageError
@@ -35,15 +34,19 @@ def test_exported_folders_pass_as_a_stranger_s_would():
     assert [row["status"] for row in rows if row["impl"] == "cpb/ref"] == ["pass"] * 2
 
 
-def test_exported_code_needs_no_flags_and_keeps_to_its_namespace():
+@needs_x86
+@pytest.mark.parametrize("primitive", ["hashstreamgasiv", "ae2aaes"])
+def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive):
     require_program("clang")
-    candidates = Catalogue().matching("hashstreamgasiv")
-    best = max((each for each in candidates if not why_unavailable(each)), key=lambda e: e.rank)
+    candidates = (each for each in Catalogue().matching(primitive) if "x86_64" in each.needs)
+    best = max(candidates, key=lambda each: each.rank)
     folder = Path(run("export", "tree", best.label).stdout.strip())
     renames = (f"#define crypto_aead_{call} space_{call}\n" for call in ("encrypt", "decrypt"))
     (folder / "crypto_aead.h").write_text("".join(renames))
     macros = ["-DCRYPTO_NAMESPACETOP=space", "-DCRYPTO_NAMESPACE(x)=space_##x"]
-    subprocess.run(["clang", "-march=native", *macros, "-c", *folder.glob("*.c")], check=True)
+    subprocess.run(
+        ["clang", "-march=icelake-server", *macros, "-c", *folder.glob("*.c")], check=True
+    )
     symbols = global_symbols(list(Path().glob("*.o")))
     assert {"space_encrypt", "space_decrypt"} <= symbols
     assert [symbol for symbol in symbols if not symbol.startswith("space_")] == []

@@ -19,6 +19,7 @@ _NAMESPACE = """
 #include "{operation}.h"
 #define CPB_PASTE(space, name) space##name
 #define CPB_WITHIN(space, name) CPB_PASTE(space, name)
+#define BACKEND_SYMBOL(name) CPB_WITHIN(CRYPTO_NAMESPACETOP, _##name)
 """
 
 
@@ -35,7 +36,8 @@ def why_not_exported(implementation: Implementation) -> str | None:
 
 
 def _namespace_settings(catalogue: Catalogue, primitive: Primitive) -> str:
-    """Backends share their global names, so `ref`, which compiles anywhere, speaks for all."""
+    """Backends mark the global names that `ref` lacks, so `ref`, which compiles anywhere, gives
+    all the others."""
     operation, reference = primitive.operation.name, catalogue.of(primitive)[0]
     text = _NAMESPACE.format(operation=operation)
     symbols = global_symbols(

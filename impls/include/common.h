@@ -96,3 +96,8 @@ INLINE int tags_differ(const u8 *a, const u8 *b, size_t length) {
         _Static_assert(sizeof(type) <= sizeof *(state), "the state is too small");                 \
         (type *)(state);                                                                           \
     })
+
+/* A global name that only one backend's files share. An export puts it in SUPERCOP's namespace. */
+#ifndef BACKEND_SYMBOL
+#define BACKEND_SYMBOL(name) name
+#endif

@@ -19,7 +19,7 @@ enum { TURN_BYTES = 4 * SUPERBLOCK_BYTES };
 
 INLINE element sum_of_turns(const u8 *in, size_t turns, const struct keys *keys) {
     element sum, u[2] = {keys->u, keys->u_squared};
-    sum_four_lanes((u8 *)&sum, in, turns, (const u8 *)&keys->t, (const u8 *)u);
+    BACKEND_SYMBOL(sum_four_lanes)((u8 *)&sum, in, turns, (const u8 *)&keys->t, (const u8 *)u);
     return sum;
 }
 #else

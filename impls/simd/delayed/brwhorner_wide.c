@@ -13,7 +13,7 @@ INLINE element blended(int chosen, element a, element b) {
     return EACH_LIMB(BLENDED);
 }
 
-void sum_four_lanes(u8 *sum, const u8 *in, size_t turns, const u8 *t, const u8 *u) {
+void BACKEND_SYMBOL(sum_four_lanes)(u8 *sum, const u8 *in, size_t turns, const u8 *t, const u8 *u) {
     element powers[5], one = {{every_lane(lane_of(0, 1))}};
     UNROLLED
     for (int i = 0; i < 5; i++) powers[i] = load_element(t + i * ELEMENT_BYTES);

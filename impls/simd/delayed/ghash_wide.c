@@ -32,7 +32,8 @@ INLINE element absorb_in_lanes(element sum, u8 *staged, const u8 *next,
     return reduce(add_products(p, times_one_power(first, low_words(first, first), table, 0)));
 }
 
-lane absorb_four_lanes(lane start, const u8 *in, size_t tables, const struct powers *table) {
+lane BACKEND_SYMBOL(absorb_four_lanes)(lane start, const u8 *in, size_t tables,
+                                       const struct powers *table) {
     ALIGNED u8 buffer[16 * POWERS];
     u8 *staged = buffer;
     element sum = {{only_first_lane(start)}};

@@ -15,7 +15,7 @@ enum { STRIDE = LANES * SUPERBLOCK_BYTES };
 
 /* brwhorner_wide.c: Horner's rule in u over the digests of 4 `turns` superblocks, where `turns` is
  * not 0. `t` has the elements of a brw_key of one lane, and `u` has u and u^2. */
-void sum_four_lanes(u8 *sum, const u8 *in, size_t turns, const u8 *t, const u8 *u);
+void BACKEND_SYMBOL(sum_four_lanes)(u8 *sum, const u8 *in, size_t turns, const u8 *t, const u8 *u);
 
 INLINE element m(const u8 *in, int j) {
 #if VECTOR_BITS == 512
