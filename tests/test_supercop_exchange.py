@@ -35,20 +35,25 @@ def test_exported_folders_pass_as_a_stranger_s_would():
 
 
 @needs_x86
-@pytest.mark.parametrize("primitive", ["hashstreamgasiv", "ae2aaes"])
-def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive):
+@pytest.mark.parametrize(
+    ("primitive", "call"), [("hashstreamgasiv", "decrypt"), ("scmacaaes", "verify")]
+)
+def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive, call):
     require_program("clang")
     candidates = (each for each in Catalogue().matching(primitive) if "x86_64" in each.needs)
     best = max(candidates, key=lambda each: each.rank)
     folder = Path(run("export", "tree", best.label).stdout.strip())
-    renames = (f"#define crypto_aead_{call} space_{call}\n" for call in ("encrypt", "decrypt"))
-    (folder / "crypto_aead.h").write_text("".join(renames))
+    operation = best.primitive.operation.name
+    renames = (
+        f"#define {operation}{end} space{end or '_'}\n" for end in ("", "_encrypt", f"_{call}")
+    )
+    (folder / f"{operation}.h").write_text("".join(renames))
     macros = ["-DCRYPTO_NAMESPACETOP=space", "-DCRYPTO_NAMESPACE(x)=space_##x"]
     subprocess.run(
         ["clang", "-march=icelake-server", *macros, "-c", *folder.glob("*.c")], check=True
     )
     symbols = global_symbols(list(Path().glob("*.o")))
-    assert {"space_encrypt", "space_decrypt"} <= symbols
+    assert f"space_{call}" in symbols
     assert [symbol for symbol in symbols if not symbol.startswith("space_")] == []
 
 

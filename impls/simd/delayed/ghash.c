@@ -34,12 +34,12 @@ INLINE void stage(u8 *staged, const u8 *in, size_t blocks) {
 }
 
 #ifdef CPB_LEVEL_VPCLMUL512
+/* ghash_wide.c */
 lane BACKEND_SYMBOL(absorb_four_lanes)(lane start, const u8 *in, size_t tables,
                                        const struct powers *table);
 
 INLINE element absorb_tables(element sum, const u8 *in, size_t tables, const struct powers *table) {
-    return (element){
-        {BACKEND_SYMBOL(absorb_four_lanes)(sum.limb[0], in, tables, table)}}; /* in ghash_wide.c */
+    return (element){{BACKEND_SYMBOL(absorb_four_lanes)(sum.limb[0], in, tables, table)}};
 }
 #else
 /* The next table's worth is reversed before this one is multiplied, so no load waits for a store.
