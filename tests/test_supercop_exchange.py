@@ -44,9 +44,7 @@ def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive, call
     best = max(candidates, key=lambda each: each.rank)
     folder = Path(run("export", "tree", best.label).stdout.strip())
     operation = best.primitive.operation.name
-    renames = (
-        f"#define {operation}{end} space{end or '_'}\n" for end in ("", "_encrypt", f"_{call}")
-    )
+    renames = (f"#define {operation}{end} space{end}\n" for end in ("", "_encrypt", f"_{call}"))
     (folder / f"{operation}.h").write_text("".join(renames))
     macros = ["-DCRYPTO_NAMESPACETOP=space", "-DCRYPTO_NAMESPACE(x)=space_##x"]
     subprocess.run(
@@ -54,7 +52,7 @@ def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive, call
     )
     symbols = global_symbols(list(Path().glob("*.o")))
     assert f"space_{call}" in symbols
-    assert [symbol for symbol in symbols if not symbol.startswith("space_")] == []
+    assert [symbol for symbol in symbols if not symbol.startswith("space")] == []
 
 
 def test_nothing_is_overwritten_or_exported_in_vain():
