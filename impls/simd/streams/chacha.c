@@ -22,17 +22,34 @@ INLINE void quarter_rounds(vec32 *a[], vec32 *b[], vec32 *c[], vec32 *d[], int c
     }
 }
 
-/* Quarter rounds `first` and `first` + 1 of a column or diagonal round. */
-INLINE void quarter_round_pair(vec32 x[16], int first, int diagonal) {
-    vec32 *w[4][2];
+/* `count` quarter rounds of a column or diagonal round, from `first` on. */
+INLINE void part_of_round(vec32 x[16], int first, int count, int diagonal) {
+    vec32 *w[4][4];
     UNROLLED
-    for (int i = 0; i < 8; i++)
-        w[i / 2][i % 2] = &x[i / 2 * 4 + (first + i % 2 + i / 2 * diagonal) % 4];
-    quarter_rounds(w[0], w[1], w[2], w[3], 2);
+    for (int i = 0; i < 4 * count; i++)
+        w[i / count][i % count] =
+            &x[i / count * 4 + (first + i % count + i / count * diagonal) % 4];
+    quarter_rounds(w[0], w[1], w[2], w[3], count);
+}
+
+INLINE void quarter_round_pair(vec32 x[16], int first, int diagonal) {
+    part_of_round(x, first, 2, diagonal);
 }
 
 INLINE void mix_last_columns(vec32 x[16]) { quarter_round_pair(x, 2, 0); }
 
+#if VECTOR_BITS == 512
+/* Whole rounds keep Ice Lake's two ports 3% busier than pairs do. */
+INLINE void permute_words(vec32 x[16]) {
+    quarter_round_pair(x, 0, 0);
+    NOT_UNROLLED
+    for (int round = 2; round <= CPB_ROUNDS; round += 2) {
+        part_of_round(x, 0, 4, 1);
+        if (round == CPB_ROUNDS) break;
+        part_of_round(x, 0, 4, 0);
+    }
+}
+#else
 /* Sixteen registers cannot hold the state and a temporary. The quarter rounds go in pairs, and the
  * two words of row 2 that a pair does not use wait in memory: they change twice a double round. */
 INLINE void permute_words(vec32 x[16]) {
@@ -51,6 +68,7 @@ INLINE void permute_words(vec32 x[16]) {
     }
     if (PARKS) x[8] = parked[0], x[9] = parked[1];
 }
+#endif
 
 /* From columns to diagonals, or back. Row 1 is finished last, so the others turn round it. */
 INLINE void turn_rows(vec32 x[][4], int sets, int back) {
