@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from emulated import toolchain_for
 from support import NATIVE, needs_x86, write_toy_hash
 
 import cpb
@@ -140,6 +141,16 @@ def test_a_clock_that_rises_again_after_the_throttle_is_lifted_spoils_no_sample(
     (row,) = measure(sizes=size, patience=0)
     assert not row.noisy
     assert row.cycles == pytest.approx(100 * (100 + size), rel=0.002)
+
+
+@needs_x86
+def test_a_32_bit_timer_has_a_quiet_level_of_its_own(fake):
+    toolchain_for("i386")
+    fake("no-pmu")
+    for target in ("native", "i386", "native"):
+        (row,) = measure(target=target, patience=0)
+        assert (row.target, row.noisy) == (target, False)
+        assert row.cycles == pytest.approx(20000, rel=0.002)
 
 
 def test_a_throttle_that_never_lifts_makes_the_row_noisy(fake):

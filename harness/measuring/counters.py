@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 from cpb.building.programs import survey_program
+from cpb.building.targets import HOST
 from cpb.errors import UsageError, unknown_name
 from cpb.machine import emulator, this_machine
 from cpb.rows import CORE_CYCLES, TICKS
@@ -75,8 +76,9 @@ def core_list() -> str:
     return ",".join(map(str, this_machine().cores))
 
 
-def _survey(name: str, steps: int, count: int) -> tuple[int, list[Probe]]:
-    outcome = run_worker([survey_program(), name, core_list(), steps, count], DEFAULT_TIME_LIMIT)
+def _survey(name: str, steps: int, count: int, target: str = HOST) -> tuple[int, list[Probe]]:
+    command = [survey_program(target), name, core_list(), steps, count]
+    outcome = run_worker(command, DEFAULT_TIME_LIMIT)
     if outcome.fault:
         raise _RejectedError(outcome.fault)
     readings = ([int(word) for word in record] for record in outcome.named("probe"))
@@ -86,9 +88,9 @@ def _survey(name: str, steps: int, count: int) -> tuple[int, list[Probe]]:
     return int(outcome.named("step")[0][0]), probes
 
 
-def survey(counter: Counter, count: int) -> list[Probe]:
+def survey(counter: Counter, count: int, target: str = HOST) -> list[Probe]:
     try:
-        return _survey(counter.name, counter.steps, count)[1]
+        return _survey(counter.name, counter.steps, count, target)[1]
     except _RejectedError as error:
         raise UsageError(f"the counter {counter.name} stopped working: {error}") from None
 

@@ -85,7 +85,8 @@ def _sampler(
     if options.patience is not None:
         effort = replace(effort, patience=options.patience)
     sampler = Sampler(counter, passed, effort, options.seed, options.time_limit)
-    return sampler, provenance(plan, counter, sampler.quiet.value, options.seed)
+    level = sampler.quiet_level(plan.groups[0]).value if plan.groups else None
+    return sampler, provenance(plan, counter, level, options.seed)
 
 
 def _measure(groups: list[Group], sampler: Sampler, writer: RunWriter, options: Options) -> None:
@@ -120,7 +121,7 @@ def _measure(groups: list[Group], sampler: Sampler, writer: RunWriter, options: 
         done += len(group)
     done, total = 0, sum(map(len, noisy))
     for group in noisy:
-        if sampler.quiet.is_quiet_now():
+        if sampler.quiet_level(group).is_quiet_now():
             take(group, "Retaking noisy rows")
         done += len(group)
     writer.append([{"record": "end"}])

@@ -2,7 +2,7 @@
 
 A level is the sentinel's time over the calibration chain's, so the clock rate cancels. A busy
 sibling thread only raises it. The lowest steady level is remembered for each CPU, since a noisy
-spell can outlast a whole run.
+spell can outlast a whole run. Each target has its own, as its sentinel is other machine code.
 """
 
 import json
@@ -12,6 +12,7 @@ from statistics import median
 
 from cpb.building.compiler import digest
 from cpb.building.programs import survey_program
+from cpb.building.targets import HOST
 from cpb.machine import this_machine
 from cpb.measuring.counters import (
     SENTINEL_FACTOR,
@@ -40,11 +41,11 @@ def steady_level(levels: Sequence[float]) -> float | None:
 
 
 class QuietLevel:
-    def __init__(self, counter: Counter) -> None:
+    def __init__(self, counter: Counter, target: str = HOST) -> None:
         machine = this_machine()
-        self._counter = counter
+        self._counter, self._target = counter, target
         cpu = [machine.cpu, machine.identity, machine.core_type]
-        key = digest(cpu, counter.name, counter.steps, survey_program().name)
+        key = digest(cpu, counter.name, counter.steps, survey_program(target).name)
         self.path = cache_folder("quiet") / f"{key}.json"
         self.value: float | None = None
         with suppress(OSError, ValueError, TypeError):
@@ -70,7 +71,7 @@ class QuietLevel:
     def listen(self, probes: int | None = None) -> list[float]:
         """Watch the sentinel for a moment, longer on a CPU not met before, and give its levels."""
         count = probes or (_SURVEY_PROBES if self.value else _FIRST_SURVEY_PROBES)
-        taken = survey(self._counter, count)
+        taken = survey(self._counter, count, self._target)
         cost = reading_cost([probe.nothing for probe in taken])
         levels = [(probe.sentinel - cost) / max(probe.chain - cost, 1) for probe in taken]
         self.learn(levels)

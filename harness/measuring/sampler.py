@@ -56,6 +56,10 @@ def _median_events(taken: list[Samples]) -> dict[str, float]:
     return {n: _rounded(median(s.events[n] for s in taken if n in s.events)) for n in names}
 
 
+def _is_quiet(process: Process, level: QuietLevel) -> bool:
+    return all(samples.quiet(level.admits) for samples in process)
+
+
 class Sampler:
     def __init__(
         self,
@@ -70,8 +74,14 @@ class Sampler:
         self._random = random.Random(seed)
         self._patience = effort.patience
         self._timers = {t: timer_program(t) for t in {build.toolchain.target for build in passed}}
-        self.quiet = QuietLevel(counter)
-        self.quiet.listen()
+        self._levels: dict[str, QuietLevel] = {}
+
+    def quiet_level(self, group: Group) -> QuietLevel:
+        target = group[0].build.toolchain.target
+        if target not in self._levels:
+            self._levels[target] = QuietLevel(self._counter, target)
+            self._levels[target].listen()
+        return self._levels[target]
 
     def _require_right_answers(self, group: Group, outcome: Outcome) -> None:
         if outcome.fault and not outcome.activity:
@@ -88,7 +98,7 @@ class Sampler:
     def _run_process(self, group: Group) -> Process:
         counter, started = self._counter, time.monotonic()
         settings = [counter.name, core_list(), counter.steps, self._random.getrandbits(63)]
-        settings += [self._effort.samples, counter.sample_ticks, self.quiet.threshold]
+        settings += [self._effort.samples, counter.sample_ticks, self.quiet_level(group).threshold]
         outcome = run_worker(
             [
                 self._timers[group[0].build.toolchain.target],
@@ -117,11 +127,8 @@ class Sampler:
                 process[index].calls = calls
                 process[index].taken.append(sample)
                 levels.extend(sample.levels(sample.nothing))
-        self.quiet.learn(levels)
+        self.quiet_level(group).learn(levels)
         return process
-
-    def _is_quiet(self, process: Process) -> bool:
-        return all(samples.quiet(self.quiet.admits) for samples in process)
 
     def _collect(
         self, group: Group, on_step: Callable[[float], None]
@@ -130,16 +137,16 @@ class Sampler:
         wanted, started = self._effort.processes, time.monotonic()
         counted: list[Process] = []
         quiet: list[Process] = []
-        patience_before = self._patience
+        patience_before, level = self._patience, self.quiet_level(group)
         for attempt in count(1):
-            level_before = self.quiet.value
+            level_before = level.value
             process = self._run_process(group)
             if all(samples.taken for samples in process):
                 counted.append(process)
-                if self._is_quiet(process):
+                if _is_quiet(process, level):
                     quiet.append(process)
-            if self.quiet.value != level_before:
-                quiet = [each for each in quiet if self._is_quiet(each)]
+            if level.value != level_before:
+                quiet = [each for each in quiet if _is_quiet(each, level)]
             worked = time.monotonic() - started - max(patience_before - self._patience, 0)
             if worked > _SLOW_SECONDS_PER_CELL * len(group) * attempt:
                 wanted = FEWEST_VALUES
@@ -157,7 +164,8 @@ class Sampler:
         return counted, True
 
     def _row(self, cell: Cell, taken: list[Samples], noisy: bool, group_name: str) -> Row:
-        used = [(s, s.least_bad() if noisy else s.quiet(self.quiet.admits)) for s in taken]
+        admits = self.quiet_level([cell]).admits
+        used = [(s, s.least_bad() if noisy else s.quiet(admits)) for s in taken]
         figures = [_rounded(s.cycles_per_call(kept, self._counter)) for s, kept in used]
         estimate, binary = median_estimate(figures), self._passed[cell.build].binary
         return Row(

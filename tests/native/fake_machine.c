@@ -71,7 +71,7 @@ int addition_chain(struct arguments *a, unsigned long long steps) {
 }
 
 int independent_additions(struct arguments *a, unsigned long long steps) {
-    return (void)a, run(steps, 0.25, WIDTH);
+    return (void)a, run(steps, sizeof(long) == 4 ? 0.3 : 0.25, WIDTH); /* it lacks registers */
 }
 
 int queued_stores(struct arguments *a, unsigned long long steps) {
