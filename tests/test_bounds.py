@@ -69,7 +69,7 @@ def test_amounts_are_rounded_down():
 
 
 def test_exhibits_of_the_reference_runs():
-    results = Results([read_run(REFERENCE / f"{n}.jsonl.gz") for n in ("proofs", "skylake-sp")])
+    results = Results([read_run(REFERENCE / f"{n}.jsonl.gz") for n in ("proofs", "ice-lake-sp")])
     findings = results.findings("prove")
     assert list(findings) == all_checks()
     assert all(each.status == "pass" and "planted" in each.data for each in findings.values())

@@ -30,7 +30,7 @@ def text_from(*runs):
 
 def doctored(name, factor):
     """BRW's cost on a superblock is multiplied by the factor."""
-    stored = read_run(REFERENCE_RUNS / "skylake-sp.jsonl.gz")
+    stored = read_run(REFERENCE_RUNS / "ice-lake-sp.jsonl.gz")
     rows = [
         replace(row, processes=[factor * x for x in row.processes])
         if row.primitive == "brw128"

@@ -24,7 +24,7 @@ from cpb.papers.index import reproduction_plan
 from cpb.paths import REFERENCE_RUNS
 from cpb.runs import read_run
 
-REFERENCE = REFERENCE_RUNS / "skylake-sp.jsonl.gz"
+REFERENCE = REFERENCE_RUNS / "ice-lake-sp.jsonl.gz"
 
 
 # Run in the browser once the page has loaded.
