@@ -36,23 +36,25 @@ def test_exported_folders_pass_as_a_stranger_s_would():
 
 @needs_x86
 @pytest.mark.parametrize(
-    ("primitive", "call"), [("hashstreamgasiv", "decrypt"), ("scmacaaes", "verify")]
+    ("primitive", "endings"),
+    [("hashstreamgasiv", ("_encrypt", "_decrypt")), ("scmacaaes", ("", "_verify"))],
 )
-def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive, call):
+def test_exported_code_needs_no_flags_and_keeps_to_its_namespace(primitive, endings):
     require_program("clang")
     candidates = (each for each in Catalogue().matching(primitive) if "x86_64" in each.needs)
     best = max(candidates, key=lambda each: each.rank)
     folder = Path(run("export", "tree", best.label).stdout.strip())
     operation = best.primitive.operation.name
-    renames = (f"#define {operation}{end} space{end}\n" for end in ("", "_encrypt", f"_{call}"))
+    renames = (f"#define {operation}{end} space{end}\n" for end in endings)
     (folder / f"{operation}.h").write_text("".join(renames))
     macros = ["-DCRYPTO_NAMESPACETOP=space", "-DCRYPTO_NAMESPACE(x)=space_##x"]
     subprocess.run(
         ["clang", "-march=icelake-server", *macros, "-c", *folder.glob("*.c")], check=True
     )
     symbols = global_symbols(list(Path().glob("*.o")))
-    assert f"space_{call}" in symbols
-    assert [symbol for symbol in symbols if not symbol.startswith("space")] == []
+    calls = {f"space{end}" for end in endings}
+    assert calls <= symbols
+    assert [symbol for symbol in symbols - calls if not symbol.startswith("space_")] == []
 
 
 def test_nothing_is_overwritten_or_exported_in_vain():
@@ -90,7 +92,8 @@ def test_the_tutorial():
     result = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
     method = "(valgrind|memory-sanitizer)"  # -march=native may give code that Valgrind cannot run
-    assert re.search(rf"fail +leak +{method} +.*an address depends .* at mac.c:\d+", result.stdout)
+    leak = "(valgrind +|memory-sanitizer +a branch or )an address depends"
+    assert re.search(rf"fail +leak +{leak} .* at mac.c:\d+", result.stdout)
     assert re.search(rf"pass +pass +{method}", result.stdout)
     assert re.search(r"poly1305:mine .* (faster|slower|same|inconclusive)", result.stdout)
 

@@ -34,9 +34,9 @@ SANITIZED = Toolchain("gcc", f"-O1 {STRICT} {SANITIZER_FLAGS}")
 PRIMITIVES = sorted({each.primitive.name for each in built_in()})
 
 
-def assert_all_pass(implementations, toolchain, catalogue=CATALOGUE, **options):
+def assert_all_pass(implementations, toolchain, catalogue=CATALOGUE):
     verdicts = check_builds(
-        catalogue, [Build(each, toolchain) for each in implementations], quick=True, **options
+        catalogue, [Build(each, toolchain) for each in implementations], quick=True
     )
     failed = {b.implementation.label: v.reason for b, v in verdicts.items() if v.status == "fail"}
     assert not failed
@@ -103,7 +103,7 @@ COVERING_SAMPLE = [
 )
 def test_a_covering_sample_under_sanitizers_and_with_clang(toolchain):
     require_program(toolchain.cc)
-    assert_all_pass(CATALOGUE.select(COVERING_SAMPLE), toolchain, longest_sweep=800)
+    assert_all_pass(CATALOGUE.select(COVERING_SAMPLE), toolchain)
 
 
 @pytest.mark.parametrize(
